@@ -1,5 +1,7 @@
 FROM python:3.11-slim
 
+ENV ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
+
 # Workers of the heavy queue add `train`.
 ARG EXTRAS=postgres,cohort
 
