@@ -20,6 +20,8 @@ import pytest
 from eligo.client import Client
 
 ELIGO = [sys.executable, "-m", "eligo.cli"]
+# For polling. Each `httpx.get` makes a client, and loading its certificates costs more than the request.
+HTTP = httpx.Client(limits=httpx.Limits(max_keepalive_connections=0), timeout=30)
 
 
 def free_port():
@@ -38,7 +40,7 @@ def eventually(condition, seconds=120):
 
 def answers(url):
     try:
-        return httpx.get(url).is_success
+        return HTTP.get(url).is_success
     except httpx.TransportError:
         return False
 
@@ -161,7 +163,7 @@ class Deployment:
         return process
 
     def await_workers(self, count):
-        eventually(lambda: httpx.get(f"{self.url}/readyz").json().get("workers", 0) >= count, seconds=280)
+        eventually(lambda: HTTP.get(f"{self.url}/readyz").json().get("workers", 0) >= count, seconds=280)
 
     def _await(self, process, condition):
         eventually(lambda: process.popen.poll() is not None or condition(), seconds=280)
