@@ -1,0 +1,1 @@
+"""Records what a release stores and offers, for tests/promises to hold later code to."""
