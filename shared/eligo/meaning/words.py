@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from eligo.documents.cleaning import clean
 from eligo.documents.span import Span
 
-_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d_]+|\S")
+_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d_½¼¾⅓⅔]+|\S")
 
 # One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
 _LOOKALIKES = {

@@ -1,18 +1,13 @@
 """One bound: a number with its comparison and unit."""
 
 from eligo.meaning.quantities.amount import Amount
-from eligo.meaning.quantities.numbers import (
-    is_digits,
-    read_limit,
-    read_multiplier,
-    read_number,
-    read_unit,
-    starts_number,
-)
+from eligo.meaning.quantities.numbers import is_digits, read_multiplier, read_number, starts_number
+from eligo.meaning.quantities.signs import read_sign, signed_measure
+from eligo.meaning.quantities.units import read_limit, read_unit
 from eligo.meaning.vocabulary import numbers as known
 from eligo.meaning.vocabulary.numbers import Comparison
 from eligo.meaning.vocabulary.time import AGE_COMPARISONS, AGE_TAILS, AGE_WORDS, DIRECTIONS
-from eligo.meaning.vocabulary.units import DAYS, DISTANCES, NAMED_PERIODS
+from eligo.meaning.vocabulary.units import DAYS, DISTANCES, NAMED_PERIODS, PARTS
 from eligo.meaning.words import Words
 
 _ONE = frozenset({"a", "an", "the"})
@@ -26,8 +21,8 @@ _AND_A_HALF = ["and", "a", "half"]
 _NORMS = frozenset({"n", "norm", "norms", "normal"})
 
 
-def read_bound(words: Words, first: int) -> Amount | None:
-    """One number with its comparison and unit."""
+def read_bound(words: Words, first: int, *, expected: bool = False) -> Amount | None:
+    """One number with its comparison and unit. It is `expected` as the second end of a range."""
     folded = words.folded
     comparison, index = known.COMPARISONS.match(folded, first)
     if index == first + 1 and folded[index] == "(" and folded[first - 1] == "or" and folded[first].isalpha():
@@ -45,8 +40,12 @@ def read_bound(words: Words, first: int) -> Amount | None:
             yields = comparison in ("between", "=") or (comparison == "within" and inner in ("between", "<", "past"))
             yields |= comparison == "past" and inner in (">", "≥")
             comparison, index = inner if yields else comparison, after
-        index = index if comparison == "=" else words.skip(index, known.FILLERS, 4)
+        index = index if comparison == "=" else _after_fillers(words, index)
         amount.aged = not (AGE_WORDS | AGE_COMPARISONS).isdisjoint(folded[first:index])
+    sign = read_sign(words, index, expected=expected or comparison is not None)
+    if sign is None:
+        return None
+    index += bool(sign) or (folded[index] == "-" and (expected or comparison is not None))
     number = _read_figure(words, index, amount, comparison)
     if number is None:
         return None
@@ -55,10 +54,16 @@ def read_bound(words: Words, first: int) -> Amount | None:
     if comparison is None and amount.limit and not _HIGHER.isdisjoint(folded[index : amount.stop]):
         # As in "three times higher than normal".
         comparison = ">"
-    amount.compare(comparison, number)
+    amount.compare(comparison, 0 - number if sign < 0 else number)
     if amount.limit == "ULN" and comparison in ("<", "≥") and _plain_normal(words, index, amount.stop):
         amount.limit = "LLN"
     return amount
+
+
+def _after_fillers(words: Words, index: int) -> int:
+    """The "a" of "over a hundred" and "under a quarter" is part of the number."""
+    stop = words.skip(index, known.FILLERS, 4)
+    return stop - 1 if stop > index and read_number(words, stop - 1)[1] > stop else stop
 
 
 def _after_repeated_sign(folded: list[str], index: int) -> int:
@@ -79,8 +84,7 @@ def _plain_normal(words: Words, first: int, stop: int) -> bool:
 def _read_figure(words: Words, index: int, amount: Amount, comparison: Comparison | None) -> float | None:
     """Read the number at `index`, and give `amount` the unit or limit after it."""
     folded = words.folded
-    signed = folded[index] in ("-", "+") and (comparison is not None or not words.glued(index))
-    number, stop = read_number(words, index + signed)
+    number, stop = read_number(words, index)
     amount.spelled = folded[index].isalpha()
     if number is None:
         return _read_implied(words, index, amount, comparison)
@@ -92,18 +96,17 @@ def _read_figure(words: Words, index: int, amount: Amount, comparison: Compariso
     if folded[stop] == "+" and number <= 5 and folded[stop + 1] in ("3", "4", "5"):
         # A Gleason score, perhaps with its sum.
         number, stop = number + int(folded[stop + 1]), stop + 2 + 2 * (folded[stop + 2] == "=")
-    amount.multiplier, stop = read_multiplier(words, stop)
-    number = float(f"{number * amount.multiplier:.12g}")
-    hyphen = words.glued(index) and folded[index - 1] in ("over", "under")
-    if folded[index] == "-" and words.glued(index + 1) and not hyphen:
-        number = -number
+    multiplier, stop = read_multiplier(words, stop)
+    number = float(f"{number * multiplier:.12g}")
+    amount.multiplier = known.MAGNITUDES.get(folded[stop - 1], multiplier)
     amount.limit, amount.stop = read_limit(words, stop, compared=comparison is not None and folded[stop] in _NORMS)
     if amount.limit is None:
         amount.unit, amount.stop = read_unit(words, stop)
+    if amount.unit == "d" and words.written[stop] == "D" and ("." in folded[index] or signed_measure(words, index)):
+        amount.unit = "[diop]"
     if amount.unit in DAYS and folded[amount.stop : amount.stop + 3] == _AND_A_HALF:
         number, amount.stop = number + 0.5, amount.stop + 3
-    if amount.unit == "wk" and number >= 20:
-        number = _add_named_days(words, amount, number)
+    number = _add_smaller_unit(words, amount, number, comparison)
     if amount.unit == "m" and _means_months(words, amount, number, comparison):
         amount.unit = "mo"
     if amount.unit == "%" and comparison != "within":
@@ -154,13 +157,21 @@ def _add_odd_days(words: Words, weeks: float, index: int) -> tuple[float, int]:
     )
 
 
-def _add_named_days(words: Words, amount: Amount, weeks: float) -> float:
-    """As in "32 weeks and 6 days"."""
-    at = amount.stop + (words.folded[amount.stop] in ("and", "+", ","))
-    if words.folded[at] not in _ODD_DAYS or words.folded[at + 1] not in ("day", "days"):
-        return weeks
-    amount.stop = at + 2
-    return round(weeks + int(words.folded[at]) / 7, 6)
+def _add_smaller_unit(words: Words, amount: Amount, number: float, comparison: Comparison | None) -> float:
+    """As in "32 weeks and 6 days", "17 years 11 months" and "5 feet 4 inches"."""
+    folded = words.folded
+    at = amount.stop + (folded[amount.stop] in ("and", "+", ","))
+    more, stop = read_number(words, at) if amount.unit else (None, at)
+    unit, stop = read_unit(words, stop) if more is not None else (None, stop)
+    parts = PARTS.get((amount.unit, unit))
+    if more is None or parts is None or more >= parts:
+        return number
+    # The "and" of "over 18 years and 6 months on treatment" starts something else.
+    ends = comparison != "between" and (not folded[stop].isalpha() or AGE_TAILS.match(folded, stop)[0])
+    if not (at == amount.stop or ends or more in (0, parts - 1) or (amount.unit == "wk" and number >= 20)):
+        return number
+    amount.stop = stop
+    return round(number + more / parts, 6)
 
 
 def _read_implied(words: Words, index: int, amount: Amount, comparison: Comparison | None) -> float | None:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from eligo.meaning.quantities.amount import Amount
-from eligo.meaning.quantities.numbers import read_unit
+from eligo.meaning.quantities.units import read_unit
 from eligo.meaning.vocabulary import scales
 from eligo.meaning.vocabulary.numbers import COMPARISONS, MIRRORED, NUMBER_WORDS, TRAILING_COMPARISONS, Comparison
 from eligo.meaning.words import Words
@@ -77,7 +77,7 @@ def _read_level(words: Words, index: int) -> tuple[_Level | None, int]:
         number, letter = scales.ROMAN[roman[1]], roman[2]
     elif word.isascii() and word.isdigit() and len(word) < 3:
         number, letter = int(word), ""
-    elif word in NUMBER_WORDS and word != "half":
+    elif word in NUMBER_WORDS:
         number, letter = int(NUMBER_WORDS[word]), ""
     else:
         return None, index

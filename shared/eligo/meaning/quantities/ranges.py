@@ -5,12 +5,9 @@ from dataclasses import replace
 from eligo.meaning.quantities.amount import Amount
 from eligo.meaning.quantities.bounds import read_bound, read_period, read_tail
 from eligo.meaning.quantities.levels import read_levels
-from eligo.meaning.quantities.numbers import (
-    is_digits,
-    read_number,
-    read_unit,
-    starts_number,
-)
+from eligo.meaning.quantities.numbers import SPELLED, is_digits, read_number, starts_number
+from eligo.meaning.quantities.signs import read_sign
+from eligo.meaning.quantities.units import read_unit
 from eligo.meaning.vocabulary import numbers as known
 from eligo.meaning.vocabulary.scales import ROMAN, SCALES
 from eligo.meaning.vocabulary.time import AGE_WORDS
@@ -18,7 +15,7 @@ from eligo.meaning.vocabulary.units import DAYS
 from eligo.meaning.words import Words
 
 _LEVEL_STARTS = SCALES.first_words | {numeral + letter for numeral in ROMAN for letter in ("", "a", "b", "c")}
-_STARTS = known.COMPARISONS.first_words | _LEVEL_STARTS | known.NUMBER_WORDS.keys() | known.TIMES_WORDS.keys() | {"for"}
+_STARTS = known.COMPARISONS.first_words | _LEVEL_STARTS | SPELLED | known.SIGNS.keys() | {"for", "."}
 _RANGE_JOINS = frozenset({",", "and", "but", "or", "&", "/", "yet"})
 _INCLUSIVE = frozenset({"inclusive", "including", "included"})
 _KEYWORDS = AGE_WORDS | known.SCORING | {"than", "least", "over", "under", "within", "last", "past", "to", "and", "of"}
@@ -28,7 +25,7 @@ def find_amounts(words: Words) -> list[Amount]:
     amounts: list[Amount] = []
     stop = 0
     for index, word in enumerate(words.folded):
-        starts = word in _STARTS or "0" <= word[:1] <= "9" or word == "-"
+        starts = word in _STARTS or "0" <= word[:1] <= "9"
         if starts and index >= stop and (found := _read_at(words, index)):
             amounts += found
             stop = found[-1].stop
@@ -37,24 +34,19 @@ def find_amounts(words: Words) -> list[Amount]:
 
 def _read_at(words: Words, index: int) -> list[Amount]:
     word = words.folded[index]
-    if word == "-":
-        return _read_range(words, index) if _is_minus(words, index) else []
+    if word in known.SIGNS:
+        return _read_range(words, index) if read_sign(words, index, expected=False) else []
+    if word == ".":
+        stops = words.glued(index) and words.folded[index - 1] not in ("(", "[", ":")
+        point = not stops and words.glued(index + 1) and is_digits(words.folded[index + 1])
+        return _read_range(words, index) if point else []
     if starts_number(word) or known.COMPARISONS.match(words.folded, index)[0]:
-        return [] if _in_name(words, index) else read_levels(words, index) or _read_range(words, index)
+        return [] if in_name(words, index) else read_levels(words, index) or _read_range(words, index)
     period = read_period(words, index)
     return [period] if period else read_levels(words, index) if word in _LEVEL_STARTS else []
 
 
-def _is_minus(words: Words, index: int) -> bool:
-    """The dash is a sign in "a T-score of -2.5", and only punctuation in "Age -18 years"."""
-    folded = words.folded
-    if not is_digits(folded[index + 1]) or not words.glued(index + 1) or words.glued(index):
-        return False
-    scored = folded[index - 1] == "score" and not {"t", "z"}.isdisjoint(words.before(index, 3))
-    return scored or (folded[index - 1] in ("of", "is") and folded[index - 2] not in AGE_WORDS)
-
-
-def _in_name(words: Words, index: int) -> bool:
+def in_name(words: Words, index: int) -> bool:
     """The number is part of "HbA1c", "COVID-19" or "1/2/2020"."""
     folded = words.folded
     if not is_digits(folded[index]) or not words.glued(index):
@@ -88,7 +80,7 @@ def _read_range(words: Words, first: int) -> list[Amount]:
 
 
 def _read_slashed(words: Words, amount: Amount) -> list[Amount]:
-    """Read "160/100" as two pressures, "4/10" as a score with its maximum, and "1/3" as a fraction."""
+    """Read "160/100" as two pressures, "4/10" as a score with its maximum, and "20/40" as a fraction."""
     under, stop = read_number(words, amount.stop + 1)
     over = amount.number
     if under is None:
@@ -105,7 +97,7 @@ def _read_slashed(words: Words, amount: Amount) -> list[Amount]:
         return [amount, diastolic, *_pressure_range(words, amount, diastolic)]
     if over < under and amount.unit is None:
         amount.stop, amount.unit = stop, unit
-        if under <= 4 or (over == 20 and under > 30) or (over == 6 and under > 10):
+        if (over == 20 and under > 30) or (over == 6 and under > 10):
             amount.compare(amount.comparison, round(over / under, 6))
     return []
 
@@ -158,20 +150,30 @@ def _join_denied(words: Words, amount: Amount) -> bool:
     return _merge(replace(amount), second, into=amount)
 
 
-def _join_range(words: Words, amount: Amount) -> bool:
+def _find_other_end(words: Words, amount: Amount) -> tuple[bool, int, int]:
+    """Whether the words after `amount` span a range or only join two bounds, and where they start and stop."""
     folded = words.folded
     end = amount.stop
     if folded[end] == "(" and folded[end + 1] in _INCLUSIVE and folded[end + 2] == ")":
         end += 3
     spanned, index = known.RANGE_SIGNS.match(folded, end)
+    if folded[end:index] == ["-", "-"] and (amount.number < 0 or (words.glued(index) and not words.glued(index - 1))):
+        # The second dash of "-6 - -1" is a sign.
+        index -= 1
     if not spanned:
         index = words.skip(end, _RANGE_JOINS, 3)
         spanned = "between" in folded[max(0, amount.first - 3) : end] and folded[index - 1] in ("and", "&")
         # As in "within 1 or 2 days".
         spanned |= amount.comparison in ("within", "past") and amount.unit is None and folded[end:index] == ["or"]
+    return bool(spanned), end, index
+
+
+def _join_range(words: Words, amount: Amount) -> bool:
+    folded = words.folded
+    spanned, end, index = _find_other_end(words, amount)
     if folded[index] in AGE_WORDS or (folded[index] == folded[amount.first - 1] and folded[index].isalpha()):
         index += 1
-    second = read_bound(words, index) if index < len(words) else None
+    second = read_bound(words, index, expected=spanned) if index < len(words) else None
     if (
         second is None
         or second.comparison in ("within", "past")
@@ -193,7 +195,8 @@ def _join_range(words: Words, amount: Amount) -> bool:
     # "Between" may be missing or misspelt in "18 and 65 years old".
     aged = second.aged or folded[amount.first - 1] in AGE_WORDS
     spanned = spanned or (plain and aged and folded[end:index] == ["and"] and second.number > first.number + 2)
-    if spanned and plain and first.unit is None and second.number < first.number and first.comparison == "between":
+    downward = second.number < 0 or (first.unit is None and first.comparison == "between")
+    if spanned and plain and second.number < first.number and downward:
         first, second = replace(second, comparison=None), replace(first, stop=second.stop, limit=second.limit)
     if spanned:
         if amount.comparison in ("within", "past", "<", "≤") and second.exact:

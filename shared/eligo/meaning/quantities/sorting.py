@@ -4,11 +4,14 @@ from itertools import pairwise
 
 from eligo.meaning.quantities.amount import DURATIONS, VALUES, Amount, Sort
 from eligo.meaning.quantities.bounds import read_bound
-from eligo.meaning.quantities.numbers import is_digits
+from eligo.meaning.quantities.numbers import is_digits, starts_number
 from eligo.meaning.quantities.ranges import find_amounts
+from eligo.meaning.quantities.signs import is_tolerance
 from eligo.meaning.quantities.timing import is_age, lead, sort_age, sort_time
+from eligo.meaning.quantities.unread import whole_amounts
 from eligo.meaning.vocabulary import numbers as known
 from eligo.meaning.vocabulary import units
+from eligo.meaning.vocabulary.time import AGE_COMPARISONS
 from eligo.meaning.words import Words
 
 _OPENING = frozenset({"(", "["})
@@ -24,7 +27,7 @@ def read_amounts(words: Words, topic: frozenset[str] = frozenset()) -> list[Amou
     """The amounts in `words`, each with its sort. `topic` holds the words of the nearest heading."""
     kept: list[Amount] = []
     half_lives: Amount | None = None
-    for amount in find_amounts(words):
+    for amount in whole_amounts(words, find_amounts(words)):
         previous = kept[-1] if kept else None
         if amount.unit == "{half_lives}":
             half_lives = amount
@@ -118,7 +121,8 @@ def _share_units(words: Words, amounts: list[Amount]) -> None:
 
 def _sort(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
     folded = words.folded
-    if folded[amount.first - 1] == "±" or (folded[amount.stop - 1] == "half" and not amount.unit):
+    halved = folded[amount.stop - 1] == "half" and not amount.unit and amount.number < 1
+    if halved or is_tolerance(words, amount.first) or (amount.unit in units.DAYS and (amount.low or amount.number) < 0):
         return "nothing"
     if amount.limit or amount.component:
         return "measurement"
@@ -154,6 +158,24 @@ def _read_distant_comparison(words: Words, amount: Amount) -> None:
         word = next((word for word in reversed(lead(words, amount.first, reach)) if word in known.EXTREMES), None)
         if word and (reach == 7 or word.endswith("um")):
             amount.compare(known.EXTREMES[word], amount.number)
+        elif not amount.levels and words.folded[amount.first - 1] not in known.NAMING:
+            _read_late_comparison(words, amount)
+
+
+def _read_late_comparison(words: Words, amount: Amount) -> None:
+    """As in "18 years at screening or older", and after a misspelt unit."""
+    folded = words.folded
+    for at in range(amount.stop, amount.stop + 5):
+        if folded[at] in ("or", "and"):
+            comparison, stop = known.TRAILING_COMPARISONS.match(folded, at)
+            ends = not folded[stop].isalnum() or folded[stop] in known.FUNCTION_WORDS - {"to", "the", "a", "an"}
+            ends &= folded[stop - 1].isalpha() and folded[stop - 1] != "better"
+            if comparison and ends and not starts_number(folded[stop + 1]):
+                amount.compare(comparison, amount.number)
+                amount.aged |= folded[stop - 1] in AGE_COMPARISONS
+            return
+        if starts_number(folded[at]) or not (folded[at].isalpha() or folded[at] in ("/", "-")):
+            return
 
 
 def _orient(words: Words, amount: Amount) -> None:
@@ -238,6 +260,9 @@ def _sort_with_unit(words: Words, amount: Amount, *, named: bool) -> Sort:
 def _sort_bare(words: Words, amount: Amount) -> Sort:
     """Sort a number without a unit."""
     folded = words.folded
+    times = amount.stop + (folded[amount.stop] == "-")
+    if folded[times] in known.TIMES and folded[times + 1] in known.FACTOR_OF:
+        return "nothing"
     previous = words.previous(amount.first, known.LINKING)
     if previous in known.SCORING and amount.counted is None and folded[amount.stop] not in known.COUNTED:
         return "nothing" if amount.exact and is_digits(folded[amount.stop]) else "measurement"

@@ -13,12 +13,22 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS: dict[str, float] = {
     **{word: float(number) for number, word in enumerate(_SMALL.split())},
     **{word: 10.0 * number for number, word in enumerate(_TENS.split(), 2)},
-    "half": 0.5,
-    "½": 0.5,
 }
+FRACTIONS = {"half": 1 / 2, "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
+DENOMINATORS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fourth": 4, "fourths": 4}
 TIMES_WORDS: dict[str, float] = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
 MULTIPLES: dict[str, float] = {"double": 2.0, "triple": 3.0}
 MAGNITUDES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "thou": 1e3, "lakh": 1e5, "million": 1e6, "billion": 1e9}
+
+SIGNS = {"-": -1, "minus": -1, "negative": -1, "+": 1, "plus": 1, "positive": 1}
+PLUS_OR_MINUS = Phrases[bool]({True: "±, + [/|or] -, plus [/|or|-] minus"})
+# These run below zero, so a dash before one of their numbers is a sign and not punctuation.
+SIGNED = Phrases[bool](
+    {
+        True: """(t|z) [-] (score|scores), sds, rass, richmond, base excess, mean deviation, spherical, sphere, cylinder
+            cylindrical, refraction, refractive, myopia, myopic, hyperopia, astigmatism, anisometropia"""
+    }
+)
 
 _MORE = """(more|greater|higher|larger|longer|older|bigger|worse|better|heavier|taller|superior|geater|grater
     |faster|deeper|wider|thicker|farther)""".replace("\n", "")
@@ -81,7 +91,7 @@ LIMITS = Phrases[Limit](
         "ULN": """uln, xuln, xunl, xiuln, timesuln, ulns, iuln, unl, ulrr, uls
             upper (limit|limits|range|level|bound|value)
             upper (normal|reference) [limit|limits|range|value|level], (normal|reference) upper (limit|limits)
-            (top|high|maximum) normal, (limit|limits) of normal""",
+            (top|high|maximum) normal, (superior|maximum) (limit|limits), (limit|limits) of normal""",
         "LLN": """lln, xlln, illn, lnl, lower (limit|limits|range|level|bound)
             lower (normal|reference) [limit|limits|range|value|level], (normal|reference) lower (limit|limits)""",
     }
@@ -90,6 +100,8 @@ LIMIT_TAILS = Phrases[bool]({True: f"(of|for) {_OWN} {_NORM} [range|value|values
 # "2 x normal" leaves the limit unsaid.
 NORMAL = Phrases[bool]({True: "(normal|norm|norms) [range|value|values|limit|limits|level], control, n"})
 TIMES = word_set("x * times time fold folds")
+# Before one of these, a number of "times" is a factor of something that is not given: "1.5 x baseline".
+FACTOR_OF = word_set("baseline the that their higher greater above")
 BEFORE_LIMIT = word_set(
     """the their of - ( ' s institutional institution institutions local laboratory lab site central age adjusted
     specific above over than higher greater that hospital testing respective"""

@@ -116,6 +116,10 @@ SAME_UNIT = {
 }
 
 DAYS = {"min": 1 / 1440, "h": 1 / 24, "d": 1.0, "wk": 7.0, "mo": 30.0, "a": 365.0}
+# How many of the second unit make the first, for those that are written together: "5 feet 4 inches".
+PARTS: dict[tuple[str | None, str | None], int] = {
+    ("a", "mo"): 12, ("a", "d"): 365, ("wk", "d"): 7, ("h", "min"): 60, ("[ft_i]", "[in_i]"): 12,
+}  # fmt: skip
 NAMED_PERIODS = {"fortnight": (2.0, "wk"), "decade": (10.0, "a")}
 # After one of these, "G/L" is giga and not grams.
 BLOOD_CELLS = word_set(
