@@ -53,6 +53,19 @@ def test_a_zip_of_gzipped_parts_cut_inside_a_row(run, stored_umls, tmp_path):
     assert run(tmp_path / "release.zip")[1].read_bytes() == stored_umls.read_bytes()
 
 
+MAPPING = "C9000099|MTH|||AT1||1||1|CODE|||RO|mapped_to|2||2|CODE|||||||||\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "row"),
+    [("MRMAP.RRF", MAPPING), ("mappings.txt", MAPPING), ("MRHIST.RRF", "C9000001|T184|OURS|1|0|STATUS|1||||\n")],
+)
+def test_other_tables_whose_rows_begin_alike_are_passed_over(run, stored_umls, tmp_path, name, row):
+    (write_umls(tmp_path / "META") / name).write_text(row)
+    shutil.make_archive(tmp_path / "release", "zip", tmp_path / "META")
+    assert run(tmp_path / "release.zip")[1].read_bytes() == stored_umls.read_bytes()
+
+
 def test_other_languages_and_suppressed_terms_are_left_out(run, stored_umls, tmp_path):
     more = atom("C9000001", "Asthme", language="FRE") + atom("C9000001", "Wheezy", suppress="O")
     assert run(write_umls(tmp_path / "umls", MRCONSO + more))[1].read_bytes() == stored_umls.read_bytes()

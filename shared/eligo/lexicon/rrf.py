@@ -16,10 +16,12 @@ from eligo.lexicon.download import damage_reported, members
 
 # How a row of each file begins. Tabs are what an export from a database has.
 _ROW_STARTS = {
-    "MRCONSO": re.compile(rb"^\W{0,8}C\w+([|\t])[A-Z]{3}\1(?:[^|\t\n]*\1){12}", re.MULTILINE | re.IGNORECASE),
+    "MRCONSO": re.compile(rb"^\W{0,8}C\w+([|\t])[A-Z]{3}\1[PS]\1(?:[^|\t\n]*\1){11}", re.MULTILINE | re.IGNORECASE),
     "MRSTY": re.compile(rb"^\W{0,8}C\w+([|\t])T\d{3}\b", re.MULTILINE | re.IGNORECASE),
 }
 FILE_NAME = re.compile(r"(MRCONSO|MRSTY)(\.RRF|\.txt|\.[ct]sv)?(\.a[a-z])?(\.gz)?$", re.IGNORECASE)
+# The release's other tables start their rows with a concept too, and any source's code may follow it.
+_OTHER_TABLE = re.compile(r"MR(?!CONSO|STY)\w+\.RRF", re.IGNORECASE)
 # The full release cuts a large file into MRCONSO.RRF.aa.gz, .ab.gz and so on.
 _LATER_PART = re.compile(r"\.a[b-z](\.gz)?$")
 _HEAD_BYTES = 16_384
@@ -89,6 +91,8 @@ def _fields(line: bytes, separator: str, place: str) -> list[str]:
 
 
 def _recognise(name: str, size: int, opener: Callable[[], BinaryIO]) -> Table | None:
+    if _OTHER_TABLE.match(PurePosixPath(name).name):
+        return None
     with damage_reported(name), opener() as raw, _unpacked(raw) as stream:
         head = stream.read(_HEAD_BYTES)
     for kind, row_start in _ROW_STARTS.items():

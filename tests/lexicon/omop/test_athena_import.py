@@ -65,6 +65,17 @@ def test_concepts_alone_import_with_warnings(download):
     ]
 
 
+def test_cpt4_is_warned_of_until_its_tool_has_named_the_concepts(download):
+    row = "7001\t{}\tProcedure\tCPT4\tCPT4\tS\t00000\t19700101\t20991231\t\n"
+    concepts = (download / "CONCEPT.csv").read_text()
+    (download / "CONCEPT_CPT4.csv").write_text(concepts.partition("\n")[0] + "\n" + row.format(""))
+    [warning] = imported(download)["warnings"]
+    assert warning.startswith("CPT4 concepts that have no name, and so cannot be found by it: 1. Run the download's")
+
+    (download / "CONCEPT.csv").write_text(concepts + row.format("Made-up operation"))
+    assert imported(download)["warnings"] == []
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

@@ -188,6 +188,7 @@ def _card(database: sqlite3.Connection, tables: list[Table], release: str | None
         "CONCEPT_SYNONYM": "concepts are found by their names alone",
         "CONCEPT_RELATIONSHIP": "brand names and other non-standard terms lead nowhere",
     }
+    missing = [f"{kind}.csv is missing: {loss}." for kind, loss in losses.items() if kind not in kinds]
     return {
         "source": "omop",
         "format_version": FORMAT_VERSION,
@@ -196,8 +197,17 @@ def _card(database: sqlite3.Connection, tables: list[Table], release: str | None
         "terms": _count(database, "main.term"),
         "mappings": _count(database, "maps_to"),
         "domains": domains,
-        "warnings": [f"{kind}.csv is missing: {loss}." for kind, loss in losses.items() if kind not in kinds],
+        "warnings": [*missing, *_nameless(database)],
     }
+
+
+def _nameless(database: sqlite3.Connection) -> Iterator[str]:
+    """Athena may not hand out CPT4's names. Its tool fetches them, and adds the named rows to CONCEPT.csv."""
+    query = "SELECT vocabulary, count(*) FROM main.concept WHERE name = '' GROUP BY vocabulary"
+    advice = " Run the download's cpt.sh or cpt.bat, which needs a UMLS key, and import again."
+    for vocabulary, count in database.execute(query):
+        warning = f"{vocabulary} concepts that have no name, and so cannot be found by it: {count:,}."
+        yield warning + (advice if vocabulary == "CPT4" else "")
 
 
 def _count(database: sqlite3.Connection, table: str) -> int:
