@@ -2,6 +2,7 @@
 
 import json
 import threading
+from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
@@ -22,6 +23,7 @@ class Registry(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         query = dict(parse_qsl(address.query))
         self.server.requests.append(query)
+        self.server.headers, self.server.asked = self.headers, self.path
         id = address.path.removeprefix("/api/v2/studies/")
         if self.server.troubles:
             self.answer(*self.server.troubles.pop(0))
@@ -69,6 +71,35 @@ def test_batches_and_pages_come_back_in_the_order_asked(registry):
     assert texts(documents) == [(id, f"Criteria of {id}") for id in IDS]
     assert documents[0].registry == {"sex": "ALL"}
     assert [query.get("pageToken") for query in registry.requests] == [None, "40", "80", None, "40"]
+
+
+def test_eligo_names_itself_and_signs_in_to_a_mirror(registry):
+    fetch(IDS[:1], registry.url)
+    assert registry.headers["User-Agent"].startswith("Eligo/")
+    assert "Authorization" not in registry.headers
+
+    registry.troubles = [(401, {})]
+    with pytest.raises(EligoError, match=f"at {registry.url} answered 401"):
+        fetch(IDS[:1], registry.url.replace("//", "//site:p%40ss@"))
+    assert registry.headers["Authorization"] == f"Basic {b64encode(b'site:p@ss').decode()}"
+
+
+def test_a_proxy_is_used(registry, monkeypatch):
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("http_proxy", registry.url.removesuffix("/api/v2"))
+    assert statuses(fetch(IDS[:1], registry.url.replace("127.0.0.1", "localhost"))) == ["ok"]
+    assert registry.asked.startswith("http://localhost")  # Only a proxy is sent the whole address.
+
+
+@pytest.mark.parametrize("url", ["127.0.0.1/api/v2", "file:///nowhere", "http://", "http://127.0.0.1:port", "http://["])
+def test_an_address_that_is_none(url):
+    with pytest.raises(EligoError, match="is not a web address"):
+        fetch(IDS[:1], url)
+
+
+def test_a_reply_that_was_cut_short_is_asked_for_again(registry):
+    registry.troubles = [(200, {"Content-Length": "1000"})]
+    assert statuses(fetch(IDS[:1], registry.url)) == ["ok"]
 
 
 def test_an_empty_page_is_not_the_last(registry):
