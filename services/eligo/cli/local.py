@@ -9,9 +9,10 @@ import signal
 import socket
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from multiprocessing.process import BaseProcess
 from os import PathLike
@@ -20,6 +21,7 @@ from typing import Any
 
 import psutil
 
+from eligo.core.errors import OutOfTime
 from eligo.core.settings import Settings
 from eligo.jobs.registry import SHELVES, kind_for_route
 from eligo.jobs.request import parse_request
@@ -105,12 +107,30 @@ class LocalService:
                 others[-1].start()
 
         try:
-            _take_steps(self._database, job_id, tend)
+            with _outliving_time_limits():
+                _take_steps(self._database, job_id, tend)
         finally:
             for process in others:
                 process.kill()
                 process.join()
             scratch.cleanup()
+
+
+@contextmanager
+def _outliving_time_limits() -> Iterator[None]:
+    """A step's time limit ends the process that runs it, but this one is the command."""
+
+    def interrupt(*_: object) -> None:
+        raise OutOfTime
+
+    if threading.current_thread() is not threading.main_thread():  # Only that one may handle signals.
+        yield
+        return
+    before = signal.signal(signal.SIGPROF, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGPROF, before)
 
 
 def _assist(settings: Settings, job_id: str, parent: int, scratch: str) -> None:

@@ -13,6 +13,10 @@ class NotFoundError(EligoError):
     """No job, dataset, model or lexicon has that id or name."""
 
 
+class OutOfTime(BaseException):
+    """Raised by a signal, at any line. Like Ctrl-C, it must pass every `except Exception` on its way."""
+
+
 class BacklogError(EligoError):
     """The caller has too many unfinished jobs. Unlike the others, this passes with time."""
 

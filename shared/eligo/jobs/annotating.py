@@ -15,7 +15,7 @@ from typing import Any
 
 from eligo.annotation.annotator import SplitMode, annotator_for
 from eligo.annotation.components import ROLES_FOR_OPTION, ComponentFiles, files_for
-from eligo.core.errors import InputError
+from eligo.core.errors import InputError, OutOfTime
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats import jsonl
@@ -52,13 +52,21 @@ def annotate(context: Context, options: Any, payload: Payload) -> Outcome:
     needed = not all(_is_reused(document, payload) for document in documents)
     annotator = annotator_for(_files(context), context.settings) if needed else None
     if len(lines) > 1 and context.deaths >= _DEATHS_TO_DIVIDE:
-        return Outcome(instead=[Step(STAGE, {**payload, "only": index}, weight=1) for index in range(len(lines))])
+        return _divided(payload, len(lines))
     if annotator and context.deaths >= _DEATHS_TO_FAIL_ALONE:
         cause = f"Its process died {context.deaths} times on this document, by a crash or by running out of time."
         documents = [annotator.failed(documents[0], cause)]
     elif annotator:
-        with _cpu_time_limit(context.settings.limits.chunk_seconds):
-            documents = [d if _is_reused(d, payload) else annotator.annotate(d, payload["split"]) for d in documents]
+        seconds = context.settings.limits.chunk_seconds
+        try:
+            with _cpu_time_limit(seconds):
+                done = [d if _is_reused(d, payload) else annotator.annotate(d, payload["split"]) for d in documents]
+        except OutOfTime:
+            if len(lines) > 1:
+                return _divided(payload, len(lines))
+            cause = f"It ran out of time: it takes over {seconds:,} s, the limit in ELIGO_MAX_CHUNK_SECONDS."
+            done = [annotator.failed(documents[0], cause)]
+        documents = done
     statuses = Counter(document.status for document in documents)
     summary = {"documents": len(documents), "empty": statuses["empty"], "errors": statuses["error"]}
     summary["criteria"] = sum(len(document.criteria) for document in documents)
@@ -82,9 +90,16 @@ def warm_up(settings: Settings) -> None:
     annotator_for(ComponentFiles(), settings).annotate(Document(id="warm-up", text="Adults with uncontroled asthma"))
 
 
+def _divided(payload: Payload, documents: int) -> Outcome:
+    return Outcome(instead=[Step(STAGE, {**payload, "only": index}, weight=1) for index in range(documents)])
+
+
 @contextmanager
 def _cpu_time_limit(seconds: int) -> Iterator[None]:
-    """The kernel ends the process, even inside a library that never returns. That counts as any other death."""
+    """The kernel ends the process, even inside a library that never returns. That counts as any other death.
+
+    A process that nobody would replace handles the signal instead, by raising `OutOfTime`.
+    """
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
