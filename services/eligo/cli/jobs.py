@@ -11,7 +11,7 @@ from rich.table import Table
 
 from eligo.cli.output import output_option, write_result
 from eligo.cli.running import Runner, Service, job_options, service_options
-from eligo.cli.terminal import console, printable, say
+from eligo.cli.terminal import console, printable, printable_chunks, say
 from eligo.jobs.contract import WithCorrections
 
 job_argument = click.argument("job_id", metavar="ID")
@@ -58,7 +58,9 @@ def result(
     service: Service, job_id: str, format_name: str | None, corrections: str | None, output: Path | None
 ) -> None:
     """Print a finished job's result."""
-    write_result(service.download(job_id, format=format_name, corrections=corrections), output)
+    chunks = service.download(job_id, format=format_name, corrections=corrections)
+    # These are for reading, so they reach a terminal through a pager or a file too.
+    write_result(printable_chunks(chunks) if format_name in ("text", "table") else chunks, output)
 
 
 @command.command()

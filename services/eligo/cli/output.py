@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 from rich.console import Console
 
-from eligo.cli.terminal import console
+from eligo.cli.terminal import console, printable_chunks
 
 
 def _option(*, folder: bool) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -50,12 +50,17 @@ def check_output(output: Path | None, arguments: Iterable[Any]) -> None:
 
 
 def write_result(chunks: Iterable[bytes], output: Path | None) -> None:
+    """A file or pipe gets the bytes as they are; a terminal, none that it would take for a command."""
     if output is None:
-        sys.stdout.buffer.writelines(chunks)
-        sys.stdout.buffer.flush()
+        _write(chunks, sys.stdout.buffer)
     else:
         with _replacing(output) as partial, partial.open("wb") as file:
-            file.writelines(chunks)
+            _write(chunks, file)
+
+
+def _write(chunks: Iterable[bytes], file: BinaryIO) -> None:
+    file.writelines(printable_chunks(chunks) if file.isatty() else chunks)
+    file.flush()
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Writing to the terminal. Users' text stays text: it is never markup, and never drives the terminal."""
 
+import codecs
 import os
 import re
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 import click
@@ -26,6 +28,15 @@ data_dir_option = click.option(
 
 def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
+
+
+def printable_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same for a stream of UTF-8, where a chunk may end within a character or between a CSV's CR and LF."""
+    held = ""
+    for text in codecs.iterdecode(chunks, "utf-8", "replace"):
+        text, held = held + text.removesuffix("\r"), "\r" * text.endswith("\r")
+        yield printable(text.replace("\r\n", "\n")).encode()
+    yield printable(held).encode()
 
 
 def console(file: IO[str] | None = None, *, stderr: bool = False) -> Console:
