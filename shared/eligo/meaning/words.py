@@ -12,6 +12,7 @@ _WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d_½¼¾⅓⅔]+|\S")
 # One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
 _LOOKALIKES = {
     "≤": "≦⩽≯", "≥": "≧⩾≮", "<": "＜˂‹", ">": "＞˃›", "=": "＝", "-": "‐‑‒–—−－", "~": "～〜", "*": "×✕＊⋅∙",
+    "x": "хХ",
     "(": "（", ")": "）", ",": "，、", ";": "；;", ":": "：", ".": "。", "%": "％", "/": "／⁄", "'": "’´`",
     "u": "µμ", "°": "º˚", "i": "İ",
     **{str(digit): forms for digit, forms in enumerate(["⁰₀", "¹₁", "²₂", "³₃", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"])},

@@ -184,6 +184,11 @@ def _read_implied(words: Words, index: int, amount: Amount, comparison: Comparis
             # As in "once it has healed".
             return None
         return known.TIMES_WORDS[folded[index]]
+    if comparison and folded[index : index + 2] == ["+", "+"]:
+        # A dipstick's "++" is 2+.
+        stop = words.skip(index, frozenset("+"), 4)
+        amount.stop = stop + (folded[index - 1] == "(" and folded[stop] == ")")
+        return float(stop - index)
     if folded[index] in known.MULTIPLES:
         amount.limit, amount.stop = read_limit(words, index + 1, compared=True)
         return known.MULTIPLES[folded[index]] if amount.limit else None
@@ -256,4 +261,4 @@ def read_tail(words: Words, amount: Amount) -> None:
 def _read_age_tail(words: Words, amount: Amount) -> None:
     if amount.unit is None or amount.unit in DAYS:
         aged, amount.stop = AGE_TAILS.match(words.folded, amount.stop)
-        amount.aged |= bool(aged) or words.folded[amount.stop - 1] in ("yo", "o")
+        amount.aged |= bool(aged) or words.folded[amount.stop - 1] in ("yo", "yoa", "o")

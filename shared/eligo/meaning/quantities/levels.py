@@ -30,6 +30,8 @@ def read_levels(words: Words, first: int) -> list[Amount]:
     if scale is None:
         return _read_before_scale(words, first, comparison, index)
     between = "between" in words.folded[first:index]
+    if scale == "stage" and words.glued(index + 1) and words.folded[index] in scales.PREFIXES:
+        scale, index = scales.PREFIXES[words.folded[index]], index + 1
     levels, stop = _read_list(words, index, between=between)
     if not levels:
         return _read_classes(words, first, index, scale, comparison)
@@ -98,6 +100,7 @@ def _read_list(words: Words, index: int, *, between: bool) -> tuple[list[_Level]
     folded = words.folded
     levels: list[_Level] = []
     stop, spanning = index, False
+    prefix = folded[index - 1] if words.glued(index) and folded[index - 1] in scales.PREFIXES else None
     while len(levels) < _MOST_LEVELS:
         level, after = _read_level(words, index)
         if _LISTED.fullmatch(folded[index]):
@@ -116,6 +119,7 @@ def _read_list(words: Words, index: int, *, between: bool) -> tuple[list[_Level]
             break
         spanning = between or folded[stop] in _SPANS
         index = scales.SCALES.match(folded, index)[1]
+        index += folded[index] == prefix
     return levels, stop
 
 

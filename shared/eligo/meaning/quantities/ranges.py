@@ -163,9 +163,16 @@ def _find_other_end(words: Words, amount: Amount) -> tuple[bool, int, int]:
     if not spanned:
         index = words.skip(end, _RANGE_JOINS, 3)
         spanned = "between" in folded[max(0, amount.first - 3) : end] and folded[index - 1] in ("and", "&")
+        # "= 20 and = 40" has lost half of each sign, and "20 < 40 years" its "to".
+        spanned |= amount.comparison == "=" and folded[end : index + 1] == ["and", "="]
+        spanned |= amount.comparison is None and amount.exact and not amount.unit and _is_upper_end(words, amount)
         # As in "within 1 or 2 days".
         spanned |= amount.comparison in ("within", "past") and amount.unit is None and folded[end:index] == ["or"]
     return bool(spanned), end, index
+
+
+def _is_upper_end(words: Words, amount: Amount) -> bool:
+    return words.folded[amount.stop] in ("<", "≤") and not AGE_WORDS.isdisjoint(words.before(amount.first, 2))
 
 
 def _join_range(words: Words, amount: Amount) -> bool:
@@ -187,6 +194,11 @@ def _join_range(words: Words, amount: Amount) -> bool:
         # "At least 4-6 weeks" sets no upper end.
         amount.unit, amount.stop = amount.unit or second.unit, second.stop
         return True
+    return _join_ends(words, amount, second, folded[end:index], spanned=spanned)
+
+
+def _join_ends(words: Words, amount: Amount, second: Amount, gap: list[str], *, spanned: bool) -> bool:
+    folded = words.folded
     if spanned and amount.comparison == "within" and second.exact and not _is_period(words, amount, second):
         # "Within 18-30" has two ends, and "within 2-3 months" only one.
         amount.compare("between", amount.number)
@@ -194,8 +206,12 @@ def _join_range(words: Words, amount: Amount) -> bool:
     plain = first.exact and second.exact
     # "Between" may be missing or misspelt in "18 and 65 years old".
     aged = second.aged or folded[amount.first - 1] in AGE_WORDS
-    spanned = spanned or (plain and aged and folded[end:index] == ["and"] and second.number > first.number + 2)
+    spanned = spanned or (plain and aged and gap == ["and"] and second.number > first.number + 2)
     downward = second.number < 0 or (first.unit is None and first.comparison == "between")
+    downward |= folded[amount.first - 1] == "of" and gap == ["to"] and second.unit not in DAYS
+    if spanned and folded[amount.stop - 1] == folded[second.stop - 1] == "+":
+        # As in "2+ to 4+".
+        second.compare("≤", second.number)
     if spanned and plain and second.number < first.number and downward:
         first, second = replace(second, comparison=None), replace(first, stop=second.stop, limit=second.limit)
     if spanned:

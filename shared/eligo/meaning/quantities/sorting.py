@@ -2,12 +2,14 @@
 
 from itertools import pairwise
 
+from eligo.meaning.quantities.ages import is_age, sort_age
 from eligo.meaning.quantities.amount import DURATIONS, VALUES, Amount, Sort
 from eligo.meaning.quantities.bounds import read_bound
 from eligo.meaning.quantities.numbers import is_digits, starts_number
 from eligo.meaning.quantities.ranges import find_amounts
+from eligo.meaning.quantities.references import tie_at
 from eligo.meaning.quantities.signs import is_tolerance
-from eligo.meaning.quantities.timing import is_age, lead, sort_age, sort_time
+from eligo.meaning.quantities.timing import lead, sort_time
 from eligo.meaning.quantities.unread import whole_amounts
 from eligo.meaning.vocabulary import numbers as known
 from eligo.meaning.vocabulary import units
@@ -34,7 +36,8 @@ def read_amounts(words: Words, topic: frozenset[str] = frozenset()) -> list[Amou
             continue
         if _is_conversion(words, amount) or _is_whole_scale(words, amount, previous):
             continue
-        if _repeats_end(words, amount, previous):
+        if previous and _repeats_end(words, amount, previous):
+            _include_end(previous, amount.number)
             continue
         _borrow_period(words, amount)
         _read_distant_comparison(words, amount)
@@ -67,7 +70,11 @@ def _continues(words: Words, previous: Amount, amount: Amount) -> bool:
     if previous.sort not in VALUES | {"dose"} or len(gap) > _LONGEST_GAP or timed != (previous.unit in units.DAYS):
         return False
     adjacent = bool(gap) and _ALTERNATIVE.issuperset(gap) and gap != ["."]
-    for_whom = bool(gap) and gap[0] in _FOR_WHOM and gap[-1] in _ALTERNATIVE and amount.unit == previous.unit
+    for_whom = bool(gap) and gap[0] in _FOR_WHOM and gap[-1] in _ALTERNATIVE
+    if for_whom and gap[0] in ("for", "in") and words.folded[amount.stop] == gap[0] and not previous.component:
+        # The second number of "1.5 mg/dL for men and 1.4 for women" leaves out the unit.
+        amount.unit, amount.limit = amount.unit or previous.unit, amount.limit or previous.limit
+    for_whom &= amount.unit == previous.unit
     if previous.sort == "level" or not (adjacent or for_whom) or not (amount.unit or amount.limit or for_whom):
         return False
     if amount.comparison is None and amount.exact and not previous.exact:
@@ -131,7 +138,7 @@ def _sort(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
         if is_age(words, amount, topic):
             return sort_age(words, amount)
         return "nothing" if named and len(folded[amount.stop - 1]) == 1 else sort_time(words, amount, topic)
-    if amount.comparison == "past":
+    if amount.comparison == "past" or _has_lost_its_unit(words, amount):
         return "nothing"
     if amount.unit:
         return _sort_with_unit(words, amount, named=named)
@@ -141,6 +148,12 @@ def _sort(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
     if is_age(words, amount, topic) and amount.number <= 130:
         return sort_age(words, amount)
     return _sort_bare(words, amount)
+
+
+def _has_lost_its_unit(words: Words, amount: Amount) -> bool:
+    """As in "within 30 of the first dose"."""
+    tied = tie_at(words.folded, amount.stop)[0]
+    return bool(tied) and amount.comparison == "within" and amount.low is None and amount.unit is None
 
 
 def _borrow_period(words: Words, amount: Amount) -> None:
@@ -204,11 +217,18 @@ def _is_whole_scale(words: Words, amount: Amount, previous: Amount | None) -> bo
     return inside and (named or said) and not {"or", "and", ";"} & set(folded[previous.stop : amount.first])
 
 
-def _repeats_end(words: Words, amount: Amount, previous: Amount | None) -> bool:
+def _repeats_end(words: Words, amount: Amount, previous: Amount) -> bool:
     """As in "18 to 80 years (including 18 and 80 years)"."""
-    if previous is None or not amount.exact or amount.number not in (previous.low, previous.high):
+    if not amount.exact or amount.number not in (previous.low, previous.high):
         return False
     return amount.first - previous.stop < 8 and "including" in words.folded[previous.stop : amount.first]
+
+
+def _include_end(amount: Amount, end: float) -> None:
+    if end == amount.low:
+        amount.low_inclusive = True
+    if end == amount.high:
+        amount.high_inclusive = True
 
 
 def _is_conversion(words: Words, amount: Amount) -> bool:

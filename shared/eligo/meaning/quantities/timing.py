@@ -1,24 +1,20 @@
-"""Telling what a length of time is: an age, a window, a duration, a washout or a measurement."""
+"""Telling what a length of time is: a window, a duration, a washout or a measurement."""
 
 from itertools import pairwise, takewhile
 
-from eligo.meaning.phrases import word_set
 from eligo.meaning.quantities.amount import Amount, Sort
 from eligo.meaning.quantities.numbers import starts_number
-from eligo.meaning.quantities.references import read_reference, tie_at
+from eligo.meaning.quantities.references import read_reference
 from eligo.meaning.vocabulary import time as known
-from eligo.meaning.vocabulary.numbers import FUNCTION_WORDS, LINKING
+from eligo.meaning.vocabulary.numbers import FUNCTION_WORDS
 from eligo.meaning.words import Words
 
-_CLAUSE_ENDS = frozenset({";", "."})
-_ITEM_ENDS = _CLAUSE_ENDS | {",", "and", "or"}
-_BETWEEN_AGE_AND_NUMBER = LINKING | word_set("range group limit limits - , years in eligible / not outside")
+_ITEM_ENDS = frozenset({";", ".", ",", "and", "or"})
 _BEFORE_TIME = frozenset(
     {"the", "a", "an", "of", "period", "at", "least", "minimum", "about", "(", "first", "approximately"}
 )
-_SECTIONS = frozenset({"inclusion", "exclusion", "criteria"})
 _COMPLETING = frozenset({"completed", "completion", "finished"})
-_SCORED = frozenset({"on", "points", "point", "score", "unit", "units", "out", "per", "in", "by", "using"})
+_PHRASE_STARTS = frozenset({"and", "but", "who", "if", "unless", ":", "*"})
 _NEGATIVE = frozenset({"no", "not", "without", "never", "free", "none"})
 
 
@@ -26,70 +22,9 @@ def lead(words: Words, index: int, count: int) -> list[str]:
     """Up to `count` words before `index`, within its sentence."""
     before = words.before(index, count)
     for position in range(len(before) - 1, -1, -1):
-        if before[position] in _CLAUSE_ENDS:
+        if before[position] in (";", "."):
             return before[position + 1 :]
     return before
-
-
-def is_age(words: Words, amount: Amount, topic: frozenset[str]) -> bool:
-    """`topic` holds the words of the heading, which may be all that says "age"."""
-    folded = words.folded
-    if amount.aged:
-        return not _is_tests_age(words, amount)
-    if amount.comparison in ("past", "within"):
-        return amount.comparison == "within" and folded[amount.first - 1] in known.AGE_WORDS
-    if words.previous(amount.first, _BETWEEN_AGE_AND_NUMBER) in known.AGE_WORDS:
-        return True
-    before = lead(words, amount.first, 8)
-    if tie_at(folded, amount.stop)[0] or folded[amount.stop] in known.SPANS or _is_span(before):
-        return False
-    if amount.unit not in (None, "a") and not {"after", "since", "post"}.isdisjoint(
-        folded[amount.stop : amount.stop + 6]
-    ):
-        # As in "less than 28 days or more than 80 days after a graft".
-        return False
-    if not known.AGE_WORDS.isdisjoint(topic):
-        return amount.unit is not None or not folded[amount.stop].isalpha()
-    return _reads_as_age(words, amount, before, topic)
-
-
-def _is_span(before: list[str]) -> bool:
-    return not known.SPANS.isdisjoint(before[-4:]) and not (before[-1] in known.PEOPLE and "for" in before)
-
-
-def _is_tests_age(words: Words, amount: Amount) -> bool:
-    """As in "a scan not older than 6 weeks", which is a window."""
-    before = lead(words, amount.first, 6)
-    recent = amount.low is None or (amount.unit != "a" and known.PEOPLE.isdisjoint(before))
-    return recent and amount.unit is not None and not known.DATED.isdisjoint(before)
-
-
-def _reads_as_age(words: Words, amount: Amount, before: list[str], topic: frozenset[str]) -> bool:
-    """Nothing says "age", but the number stands beside a person, or alone: "Men over 40", "≥ 18 years"."""
-    of_person = words.previous(amount.first, known.BEFORE_AGE) in known.PEOPLE
-    if amount.unit is None:
-        alone = amount.first == 0 and len(words) - 1 <= amount.stop <= 3 and amount.low in (16, 18, 21)
-        following = words.folded[amount.stop]
-        counting = following.isalpha() and (following not in FUNCTION_WORDS or following in _SCORED)
-        plausible = not amount.exact and 10 <= amount.number <= 100 and not counting
-        return plausible and (of_person or (alone and topic <= _SECTIONS))
-    if of_person:
-        return amount.unit == "a" or not amount.exact
-    # Few things but a life are counted in so many years.
-    return amount.unit == "a" and (amount.number >= 16 or (not before and topic <= _SECTIONS))
-
-
-def sort_age(words: Words, amount: Amount) -> Sort:
-    before = lead(words, amount.first, 6)
-    own = takewhile(lambda word: word not in (",", "and") or not amount.aged, reversed(before))
-    if not known.OTHER_AGES.isdisjoint(own) or words.folded[amount.stop] in known.OTHER_AGES:
-        amount.unit = amount.unit or "wk"
-        return "measurement"
-    amount.unit = amount.unit or "a"
-    after = words.folded[amount.stop : amount.stop + 7]
-    then = not known.AGE_AT.isdisjoint(before[-4:]) or (after[0] == "at" and not known.AGE_AT.isdisjoint(after))
-    then |= words.folded[amount.first] in ("before", "after", "prior")
-    return "measurement" if then and "first" not in after else "age"
 
 
 def sort_time(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
@@ -113,6 +48,8 @@ def sort_time(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
         # "No earlier than 5 days before" is at most 5 days.
         amount.compare("≤", amount.number)
     sort = _sort_by_bounds(words, amount, before, opener, tie)
+    if sort == "duration" and opener == "for" and _went_without(words, amount):
+        return "washout"
     if sort == "window" and tie in (None, "of", "from") and _looks_ahead(amount, before, tie):
         amount.direction = "after"
     elif sort == "window" and tie == "of" and "history" in before:
@@ -163,7 +100,7 @@ def _looks_ahead(amount: Amount, before: list[str], tie: str | None) -> bool:
     phrase = list(takewhile(lambda word: word not in (",", "or", "and", "(", ")"), reversed(before)))
     if not known.FORESEEING.isdisjoint(phrase[:1]) or ("to", "expected") in pairwise(phrase):
         return True
-    if phrase[:3] == ["death", "of", "risk"]:
+    if phrase[:3] == ["death", "of", "risk"] or _is_planned(before):
         return True
     if tie is None:
         return not known.EXPECTING.isdisjoint(phrase) or any(
@@ -172,6 +109,29 @@ def _looks_ahead(amount: Amount, before: list[str], tie: str | None) -> bool:
     return any(
         verb in known.STARTING and lead_in in ("to", "must", "will", "can") for verb, lead_in in pairwise(phrase)
     )
+
+
+def _is_planned(before: list[str]) -> bool:
+    """As in "planned surgery within 3 months", but not "prior or planned surgery"."""
+    for _, first, stop in known.PLANNING.scan([*before, ""]):
+        joined = before[first - 1 : first] in (["or"], ["and"], ["/"]) and before[first - 2 : first - 1] != [","]
+        also_past = (joined and not known.PAST_TOO.isdisjoint(before[:first])) or before[stop : stop + 1] == ["or"]
+        moved_on = not known.PAST_TOO.isdisjoint(before[stop:]) or "," in before[stop:-1]
+        if not (also_past or moved_on or before[first - 1 : first] == ["the"]):
+            return True
+    return False
+
+
+def _went_without(words: Words, amount: Amount) -> bool:
+    """As in "no seizures for 2 years"."""
+    if amount.low is None or amount.high is not None or amount.direction == "after" or amount.unit == "min":
+        return False
+    before = lead(words, amount.first, 12)
+    phrase = list(takewhile(lambda word: word not in _PHRASE_STARTS, reversed(before)))[::-1]
+    lacking = [
+        first for _, first, _ in known.LACKING.scan([*phrase, ""]) if phrase[first - 2 : first] != ["with", "or"]
+    ]
+    return bool(lacking) and known.KEEPING.isdisjoint(phrase[lacking[-1] :])
 
 
 def _is_measured(amount: Amount, before: list[str], after: list[str]) -> bool:

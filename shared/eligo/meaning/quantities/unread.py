@@ -145,7 +145,9 @@ def _is_split(words: Words, amount: Amount, following: Amount) -> bool:
         return False
     last = folded[amount.stop - 1]
     bounded = amount.comparison or not amount.exact or not AGE_WORDS.isdisjoint(words.before(amount.first, 1))
-    if not (bounded and amount.unit is None and starts_number(last) and last.isalnum()):
+    # "7.5 10.0%" has lost its dash.
+    ranged = not gap and "." in last and following.exact and following.number > amount.number
+    if amount.unit or not (ranged or (bounded and starts_number(last) and last.isalnum())):
         return False
     if last == "0" and folded[following.first + 1] not in (".", ")"):
         return True

@@ -108,7 +108,7 @@ BEFORE_LIMIT = word_set(
 )
 
 # These may stand between a comparison and its number: "over the age of 18".
-FILLERS = word_set("the a an age ages aged of to approximately about around : total period score ( ~ than")
+FILLERS = word_set("the a an age ages aged of to approximately about around : total average period score ( ~ than")
 
 # A number after one of these names a thing: "type 2", "visit 1".
 NAMING = word_set(

@@ -4,8 +4,8 @@ from eligo.meaning.phrases import Phrases, word_set
 
 SCALES = Phrases[str](
     {
-        "stage": "stage, stages, staged, staging",
-        "grade": "grade, grades, graded",
+        "stage": "stage, stages, staged, staging, stadium",
+        "grade": "grade, grades, graded, grade (group|groups)",
         "class": "class, classes, classification, category, categories",
         "performance status": "performance [status|score|scale], ps",
         "ECOG": "ecog, eastern (cooperative|co-operative|collaborative) oncology group, zubrod, swog",
@@ -18,11 +18,14 @@ SCALES = Phrases[str](
         "Killip": "killip",
         "Dukes": "dukes, dukes', duke's",
         "Binet": "binet",
+        "Fitzpatrick": "fitzpatrick [skin] (type|types|phototype|phototypes), phototype, phototypes",
     }
 )
 # A scale's name says more than one of these.
 GENERIC_SCALES = frozenset({"stage", "grade", "class", "performance status"})
 LETTERED_SCALES = word_set("Child-Pugh BCLC Dukes Binet GOLD stage class grade")
+# A letter before the number of a stage names its scale: "stage F2-F3".
+PREFIXES = {"f": "fibrosis"}
 HIGHEST_LEVEL = 10
 
 # These may stand between a scale, a comparison and a level.

@@ -16,6 +16,16 @@ PEOPLE = word_set(
     gender genders anyone worker workers resident residents you they neonates newborns student students veterans"""
 )
 BEFORE_AGE = word_set(", ( : - are is be who must should of a an the and both either being were was")
+SECTIONS = word_set("inclusion exclusion criteria")
+# The age of a partner is not the candidate's, nor is that of someone whom the candidate has or cares for.
+PARTNERS = word_set("partner partners spouse spouses husband wife")
+YOUNG = word_set("child children infant infants baby babies son sons daughter daughters toddler toddlers")
+OWNING = word_set("have has having with whose breastfeeding nursing")
+CARING = word_set(
+    """parent parents mother mothers father fathers caregiver caregivers carer carers guardian guardians exposure
+    exposed"""
+)
+BEFORE_DEPENDANT = word_set("a an one two at least or more young small healthy biological own son sons living")
 
 DIRECTIONS = Phrases[Direction](
     {
@@ -38,6 +48,15 @@ TIES = Phrases[str](
 FUTURE = word_set("next coming following subsequent upcoming first initial ensuing nearest")
 # A window after one of these looks ahead, unless it says otherwise.
 EXPECTING = word_set("expected expect anticipated likely imminent probable scheduled predicted")
+# So does one after a plan, unless the past is named too: "prior or planned surgery".
+PLANNING = Phrases[bool](
+    {
+        True: """plan, plans, planned, planning, scheduled, intend, intends, intending, intention, intent to, anticipate
+            anticipates, anticipated, upcoming, awaiting, (about|wish|wishes|wishing|desire|trying) to
+            will (undergo|receive|require|need|use|start), due to (have|undergo|receive|start)"""
+    }
+)
+PAST_TOO = word_set("prior previous recent history past received receipt taken had undergone")
 # So does one in "able to start within 7 days of randomization".
 STARTING = word_set("start begin commence initiate")
 
@@ -76,6 +95,14 @@ STOPPING = word_set(
     """discontinued discontinue discontinuation stopped stop stopping ceased off washout wash withdrawn completed
     completion finished ended terminated recovered withheld held"""
 )
+# Having gone without something for a time is a washout, unless the time is that of something kept up: "no stable dose".
+LACKING = Phrases[bool](
+    {
+        True: """no, without, free, (not|never) [have] [been] (had|received|taken|used|smoked|experienced|undergone)
+            not [have] been treated, not (require|requiring|receive|receiving|taking|using)"""
+    }
+)
+KEEPING = word_set("stable remission controlled persisting present lasting continuous plan planned")
 EARLIER = word_set("prior previous last any other")
 TREATMENTS = word_set(
     "therapy chemotherapy radiotherapy immunotherapy radiation treatment surgery dose injection cycle"

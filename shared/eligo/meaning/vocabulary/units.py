@@ -78,7 +78,7 @@ UNITS = Phrases[str](
         "d": f"{_PERIOD} (day|days), (business|working) (day|days), d",
         "wk": f"{_PERIOD} (week|weeks), w, wk, wks",
         "mo": f"{_PERIOD} (month|months), mo, mos, mth, mths",
-        "a": f"{_PERIOD} (year|years), yr, yrs, y, yo, y / o, y . o, ys, yearsold",
+        "a": f"{_PERIOD} (year|years), yr, yrs, y, yo, yoa, y / o, y . o, ys, yearsold",
     }
 )
 # What is counted in a volume or a minute has no unit of its own: "cells/mm3" is "/uL".

@@ -1,6 +1,14 @@
 import pytest
 
-from tests.meaning.marked import exclusion, inclusion, interval, line, read
+from eligo.meaning.vocabulary.units import DAYS
+from tests.meaning.quantities.amounts import amounts, interval, words_of
+
+
+def windows(text):
+    """A window without a direction looks back."""
+    found = amounts(text)
+    assert {amount.sort for amount in found} == {"window"}
+    return [(amount.number * DAYS[amount.unit], amount.direction or "before", amount.reference) for amount in found]
 
 
 @pytest.mark.parametrize(
@@ -28,8 +36,8 @@ from tests.meaning.marked import exclusion, inclusion, interval, line, read
         ("Pregnancy within 90 days after the last dose", 90, "after", "last_dose"),
         ("Enrolled within 7 days of symptom onset", 7, "after", "other"),
         ("Surgery in the next 3 months", 90, "after", None),
-        ("[Surgery:P] planned within 3 months", 90, "after", None),
-        ("Planned [surgery:P] within 3 months", 90, "after", None),
+        ("Surgery planned within 3 months", 90, "after", None),
+        ("Planned surgery within 3 months", 90, "after", None),
         ("A vaccine within 14 days before or after dosing", 14, "around", "first_dose"),
         ("Steroids in the period starting 3 months before dosing", 90, "before", "first_dose"),
         ("Fever on the day and 3 days before dosing", 3, "before", "first_dose"),
@@ -44,8 +52,8 @@ from tests.meaning.marked import exclusion, inclusion, interval, line, read
         ("Antibiotics within 5 days of the planned date of dosing", 5, "before", "first_dose"),
         ("A drug in the past 2 months from another sponsor", 60, "before", "other"),
         ("A drug within 30 days or less than 5 drug elimination half-lives", 30, "before", None),
-        ("Planning a [pregnancy] within 30 days of enrollment", 30, "after", "enrollment"),
-        ("[Fever] within 2 days of the planned injection", 2, "before", "other"),
+        ("Planning a pregnancy within 30 days of enrollment", 30, "after", "enrollment"),
+        ("Fever within 2 days of the planned injection", 2, "before", "other"),
         ("Patient will be moved within 3 days", 3, "after", None),
         ("Past-year overdose", 365, "before", None),
         ("Surgery within the ensuing 2 months", 60, "after", None),
@@ -65,12 +73,29 @@ from tests.meaning.marked import exclusion, inclusion, interval, line, read
         ("Pregnant, or planning within 3 months", 90, "after", None),
         ("Dialysis expected to be needed within 2 days of randomization", 2, "after", "randomization"),
         ("Pain on more days than not over the past 3 months", 90, "before", None),
+        ("Due to have surgery within 4 weeks", 28, "after", None),
+        ("Prior or planned surgery within 4 weeks", 28, "before", None),
+        ("Receipt or planned receipt of a vaccine in the past month", 30, "before", None),
+        ("Planned surgery, or a stroke within 3 months", 90, "before", None),
+        ("A wound at the planned site within 3 months", 90, "before", None),
     ],
 )
 def test_windows(text, days, direction, reference):
-    criterion = line(text).criterion
-    assert [(w.days, w.direction, w.reference) for w in criterion.windows] == [(days, direction, reference)]
-    assert criterion.durations == criterion.values == ()
+    assert windows(text) == [(days, direction, reference)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Chemotherapy within 4 weeks (6 weeks for mitomycin)", [(28, "before"), (42, "before")]),
+        ("Shots within 7 days (for flu) or 21 days (for measles)", [(7, "before"), (21, "before")]),
+        ("Surgery or radiotherapy within 4 and 2 weeks, respectively", [(28, "before"), (14, "before")]),
+        ("Blood donation within 3 months for men or 4 months for women", [(90, "before"), (120, "before")]),
+        ("Vaccination from 14 days before to 7 days after dosing", [(14, "before"), (7, "after")]),
+    ],
+)
+def test_a_second_time_is_read_as_the_first(text, expected):
+    assert [window[:2] for window in windows(text)] == expected
 
 
 @pytest.mark.parametrize(
@@ -88,12 +113,12 @@ def test_windows(text, days, direction, reference):
         ("At least 4 weeks since prior chemotherapy", "washout", "[28,)"),
         ("Four weeks must have elapsed since radiotherapy", "washout", "[28,)"),
         ("Steroids discontinued at least 2 weeks before entry", "washout", "[14,)"),
-        ("No [seizures] for at least 2 years", "washout", "[730,)"),
+        ("No seizures for at least 2 years", "washout", "[730,)"),
         ("Life expectancy of more than 12 weeks", "life_expectancy", "(84,)"),
         ("At least 2 weeks since other prior radiotherapy", "washout", "[14,)"),
         ("At least 2 weeks since other investigational drugs", "washout", "[14,)"),
-        ("At least 5 days since [aspirin:D]", "washout", "[5,)"),
-        ("Not in a [relationship:O] of at least 3 months", "duration", "[90,)"),
+        ("At least 5 days since aspirin", "elapsed", "[5,)"),
+        ("Not in a relationship of at least 3 months", "duration", "[90,)"),
         ("Life expectancy (apart from the present acute illness) < 2 years", "life_expectancy", "(,730)"),
         ("Condoms throughout the study (up to 12 weeks after dosing)", "duration", "(,84]"),
         ("A 2-week washout of nitrates", "washout", "[14,)"),
@@ -104,56 +129,15 @@ def test_windows(text, days, direction, reference):
         ("A swab older than 3 days", "elapsed", "(3,)"),
         ("A washout of 2 weeks from antidepressants", "washout", "[14,)"),
         ("Completed at least 6 months of therapy", "duration", "[180,)"),
+        ("Disease-free for 5 years", "washout", "[1825,)"),
+        ("Has not smoked for at least 6 months", "washout", "[180,)"),
+        ("Not on a stable dose for at least 4 weeks", "duration", "[28,)"),
+        ("Migraine with or without aura for over 6 months", "duration", "(180,)"),
+        ("No fever, and a cough for at least 3 days", "duration", "[3,)"),
     ],
 )
 def test_durations_are_kept_apart_from_windows(text, kind, days):
-    criterion = line(text).criterion
-    assert [(duration.kind, interval(duration)) for duration in criterion.durations] == [(kind, days)]
-    assert criterion.windows == criterion.values == ()
-
-
-@pytest.mark.parametrize(
-    ("marked", "owners"),
-    [
-        ("[Stroke], [angina] or [syncope] within 6 months", [["Stroke", "angina", "syncope"]]),
-        ("[Stroke] within 6 months or [surgery:P] within 4 weeks", [["Stroke"], ["surgery"]]),
-        ("[Epilepsy], or history of [stroke] within 6 months", [["stroke"]]),
-        ("Within the past year: [stroke] or [angina]", [["stroke", "angina"]]),
-        ("Any of the following within a year: [stroke], [angina]", [["stroke", "angina"]]),
-        ("[Drugs:D] within a week (such as [aspirin:D])", [["Drugs", "aspirin"]]),
-        ("A booster in the past 60 days, or ever had [rabies]", [[]]),
-        ("[Chemotherapy:P] within 4 weeks (6 weeks for mitomycin)", [["Chemotherapy"], []]),
-        ("[Gout] or [stroke] (within 6 months)", [["stroke"]]),
-        ("[Chemotherapy:P] within 4 weeks (6 weeks for [mitomycin:D])", [["Chemotherapy"], ["mitomycin"]]),
-        ("[Cancer] other than [melanoma] within 5 years", [["Cancer"]]),
-        ("[Surgery:P] within 4 weeks before [vaccination:P]", [["Surgery"]]),
-        ("[Steroids:D] for over 10 days in the past month", [["Steroids"]]),
-        ("[Drugs:D] that may affect [sleep:O] within the past week", [["Drugs"]]),
-        ("[Fever] ([temperature:M] > 38 °C) or [cough] within 3 days", [["Fever", "temperature", "cough"]]),
-        ("[Shots:D] within 7 days (for [flu:D]) or 21 days (for [measles:D])", [["Shots", "flu"], ["measles"]]),
-        ("[Epilepsy] with no [seizure] in the past year", [["seizure"]]),
-        ("[Bleeding] within a month needing [care:P]; [surgery:P] within a week", [["Bleeding"], ["surgery"]]),
-        ("[Asplenia], or received in the past month a [vaccine:D]", [["vaccine"]]),
-        ("In [therapy:P] or planning [surgery:P] in the next month", [["surgery"]]),
-        ("[Diabetes], [hypertension] or [stroke] within 6 months", [["stroke"]]),
-        ("Newly diagnosed [diabetes] or [gout] within 6 months", [["diabetes", "gout"]]),
-        ("[Asthma] with an [exacerbation] in the past year", [["exacerbation"]]),
-        ("[Stroke] at any time, or [angina] within 6 months", [["angina"]]),
-        ("Ongoing [infection] or [surgery:P] in the past month", [["surgery"]]),
-        ("Current or past [gout] or [stroke] within a year", [["gout", "stroke"]]),
-        ("[Pregnancy], or [surgery:P] within 30 days", [["surgery"]]),
-        ("Recent [stroke] or [angina] (within 6 months)", [["stroke", "angina"]]),
-        ("[Gout] and recent (under 1 week) [stroke]", [["stroke"]]),
-        ("History in the past five years of [gout] or [stroke]", [["gout", "stroke"]]),
-        ("[Surgery:P] or [radiotherapy:P] within 4 and 2 weeks, respectively", [["Surgery"], ["radiotherapy"]]),
-        ("[Treatment:P] within 60 days with [warfarin:D]", [["Treatment", "warfarin"]]),
-        ("[Vaccination:P] from 14 days before to 7 days after dosing", [["Vaccination"], ["Vaccination"]]),
-        ("[Weight loss] over the previous 6 months, life expectancy < 3 months", [["Weight loss"]]),
-    ],
-)
-def test_a_window_goes_to_its_entities(marked, owners):
-    found = exclusion(marked)
-    assert [found.names(window.entities) for window in found.criterion.windows] == owners
+    assert [(amount.sort, interval(amount, DAYS[amount.unit])) for amount in amounts(text)] == [(kind, days)]
 
 
 @pytest.mark.parametrize(
@@ -167,60 +151,15 @@ def test_a_window_goes_to_its_entities(marked, owners):
     ],
 )
 def test_a_length_that_names_a_thing_is_no_time(text):
-    criterion = line(text).criterion
-    assert criterion.windows == criterion.durations == ()
-
-
-def test_a_duration_after_an_adjective_goes_to_its_noun():
-    found = exclusion("[Asplenia] or chronic (over 14 days) [steroids:D]")
-    assert found.names(found.criterion.durations[0].entities) == ["steroids"]
+    assert [amount for amount in amounts(text) if amount.unit in DAYS] == []
 
 
 def test_the_reference_point_has_its_evidence():
-    found = line("Fever within 2 days after the booster, or rash")
-    assert found.words(found.criterion.windows[0].reference_span) == "the booster"
+    text = "Fever within 2 days after the booster, or rash"
+    (amount,) = amounts(text)
+    assert text[slice(*words_of(text).span(amount.reference_first, amount.reference_stop))] == "the booster"
 
 
-def test_a_window_for_one_sex_says_so():
-    found = exclusion("[Blood donation:P] within 3 months for men or 4 months for women")
-    assert [(w.days, w.applies_to.sex) for w in found.criterion.windows] == [(90, "male"), (120, "female")]
-
-
-@pytest.mark.parametrize(
-    "marked",
-    [
-        "Exclusion Criteria:\n* Any of the following within 2 weeks:\n  * [Aspirin:D]\n  * [Heparin:D]",
-        "Exclusion Criteria:\n* Blood thinners, within 2 weeks:\n  * [Aspirin:D]\n  * [Heparin:D]",
-        "Exclusion Criteria:\n\nExcluded within 2 weeks prior to study entry:\n\n- [Aspirin:D]\n- [Heparin:D]",
-    ],
-)
-def test_items_inherit_the_window_above_them(marked):
-    found = read(marked)
-    windows = [criterion.windows[0] for criterion in found.document.criteria[-2:]]
-    assert [(found.quote(w), w.days, found.names(w.entities)) for w in windows] == [
-        ("within 2 weeks", 14, ["Aspirin"]),
-        ("within 2 weeks", 14, ["Heparin"]),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("marked", "planned", "also_past"),
-    [
-        ("Planned [surgery:P]", True, False),
-        ("[Surgery:P] is scheduled", True, False),
-        ("[Surgery:P] during the study", True, False),
-        ("Prior or planned [surgery:P]", False, True),
-        ("[Surgery:P] within 4 weeks or during the study", False, True),
-        ("Due to have [surgery:P] within 4 weeks", True, False),
-        ("Receipt or planned receipt of a [vaccine:D] in the past month", False, True),
-    ],
-)
-def test_planned_events(marked, planned, also_past):
-    found = exclusion(marked)
-    (plan,) = found.criterion.plans
-    assert (found.document.entities[0].planned, plan.also_past, plan.entities) == (planned, also_past, ("T1",))
-
-
-def test_a_washout_in_brackets_is_for_its_own_drug():
-    found = inclusion("At least 4 weeks since prior [chemotherapy:P] (6 weeks for [mitomycin:D])")
-    assert found.tree() == "not(or(chemotherapy in 28 d, mitomycin in 42 d))"
+def test_a_washout_in_brackets_is_one_too():
+    found = amounts("At least 4 weeks since prior chemotherapy (6 weeks for mitomycin)")
+    assert [(amount.sort, interval(amount)) for amount in found] == [("washout", "[4,)"), ("washout", "[6,)")]

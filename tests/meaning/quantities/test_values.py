@@ -1,11 +1,6 @@
 import pytest
 
-from tests.meaning.marked import inclusion, interval, line, read
-
-
-def values(text):
-    found = line(text).criterion.values
-    return "; ".join(f"{interval(value)} {value.relative_to or value.unit or ''}".strip() for value in found)
+from tests.meaning.quantities.amounts import amounts, interval, values, words_of
 
 
 @pytest.mark.parametrize(
@@ -89,6 +84,17 @@ def values(text):
         ("Born at or after 32 weeks and 6 days of gestation", "[32.8571,) wk"),
         ("Flow at least equal to 50 L/min", "[50,) L/min"),
         ("Size does not exceed more than 4 cm", "(,4] cm"),
+        ("BMI = 20 and = 40 kg/m2", "[20,40] kg/m2"),
+        ("Acuity of 73 to 19 letters", "[19,73]"),
+        ("Regurgitation 2+ to 4+", "[2,4]"),
+        ("Urine protein ≥ ++", "[2,)"),
+        ("Urine protein > (+++)", "(3,)"),
+        ("Hardness score less than 3 (including 3)", "(,3]"),
+        ("Creatinine ≥ 1.5 mg/dL for men and 1.4 for women", "[1.5,) mg/dL; [1.4,) mg/dL"),
+        ("Alcohol that exceeds an average of 60 g/day", "(60,) g/d"),
+        ("Platelets < 50х109/L", "(,5e+10) /L"),
+        ("HbA1c 7.5 10.0%", ""),
+        ("A drug within 30 of the first dose", ""),
     ],
 )
 def test_bounds_and_units(text, expected):
@@ -140,6 +146,7 @@ def test_multipliers_and_separators(written, expected):
         ("no less than 15% below the lower limit of normal", "[0.85,) LLN"),
         ("within 10% of the upper limit of normal", "(,1.1] ULN"),
         ("within 10% of LLN", "[0.9,) LLN"),
+        ("< 2 times the superior limit of normality", "(,2) ULN"),
     ],
 )
 def test_limits_of_normal(written, expected):
@@ -160,21 +167,23 @@ def test_limits_of_normal(written, expected):
         ("Stage IIIB/C", "[3,3]", "stage", ("IIIB", "IIIC")),
         ("Stage 3b or higher", "[3,)", "stage", ("IIIB", "IIIC", "IV")),
         ("Stage > IIIA", "[3,)", "stage", ("IIIB", "IIIC", "IV")),
+        ("Fibrosis stage F1-F3", "[1,3]", "fibrosis", ()),
+        ("Grade group 2 or 3", "[2,3]", "grade", ()),
+        ("Fitzpatrick skin type I-IV", "[1,4]", "Fitzpatrick", ()),
     ],
 )
 def test_ordinal_scales(text, expected, scale, levels):
-    (value,) = line(text).criterion.values
-    assert (value.kind, interval(value), value.scale, value.levels) == ("level", expected, scale, levels)
+    (amount,) = amounts(text)
+    assert (amount.sort, interval(amount), amount.scale, amount.levels) == ("level", expected, scale, levels)
 
 
 def test_levels_that_are_not_adjacent_are_separate_values():
     assert values("Stage I or III") == "[1,1]; [3,3]"
 
 
-def test_a_class_without_a_number_is_a_result():
-    criterion = line("Child-Pugh class B or C").criterion
-    assert criterion.values == ()
-    assert [(r.outcome, r.scale, r.levels) for r in criterion.results] == [("class", "Child-Pugh", ("B", "C"))]
+def test_a_class_has_letters_and_no_number():
+    (amount,) = amounts("Child-Pugh class B or C")
+    assert (amount.sort, interval(amount), amount.scale, amount.levels) == ("class", "(,)", "Child-Pugh", ("B", "C"))
 
 
 @pytest.mark.parametrize(
@@ -202,11 +211,19 @@ def test_a_class_without_a_number_is_a_result():
         ("Aged 20 to 70 years (including 20 and 70 years)", "[20,70] a"),
         ("Men over 45 or women over 55", "(45,) a; (55,) a"),
         ("A cohort of children aged 2 to 5 years", "[2,5] a"),
+        ("Age: 20 < 40 years", "[20,40) a"),
+        ("Adults ≥ 60 YOA", "[60,) a"),
+        ("Men > 18 years previously untreated", "(18,) a"),
+        ("Age at screening ≥ 21 years for men and ≥ 50 years for women", "[21,) a; [50,) a"),
+        ("A diagnosis of glioma, ≤ 30 years of age", "(,30] a"),
+        ("Dosed by age: * 6 months to < 1 year * 1 to < 2 years", "[0.5,1) a; [1,2) a"),
+        ("Consent from a parent for patients under 18 years", "(,18) a"),
+        ("Patients and partners aged 18 or older", "[18,) a"),
     ],
 )
 def test_ages(text, expected):
     assert values(text) == expected
-    assert line(text).criterion.values[0].kind == "age"
+    assert {amount.sort for amount in amounts(text)} == {"age"}
 
 
 @pytest.mark.parametrize(
@@ -224,12 +241,12 @@ def test_ages(text, expected):
     ],
 )
 def test_other_ages_are_not_the_candidates(text):
-    assert [value.kind for value in line(text).criterion.values] == ["measurement"]
+    assert [amount.sort for amount in amounts(text) if amount.sort != "count"] == ["measurement"]
 
 
 def test_a_heading_can_say_that_a_number_is_an_age():
-    (value,) = read("PATIENT CHARACTERISTICS:\n\nAge:\n\n- 30 and over").criterion.values
-    assert (value.kind, interval(value), value.unit) == ("age", "[30,)", "a")
+    (amount,) = amounts("30 and over", topic=["age"])
+    assert (amount.sort, interval(amount), amount.unit) == ("age", "[30,)", "a")
 
 
 @pytest.mark.parametrize(
@@ -246,69 +263,18 @@ def test_what_is_no_value(text):
     assert values(text) == ""
 
 
-@pytest.mark.parametrize(
-    ("marked", "owners"),
-    [
-        ("[Hemoglobin:M] > 9 g/dL and [platelets:M] > 100", [["Hemoglobin"], ["platelets"]]),
-        ("[AST:M] and [ALT:M] ≤ 3 x ULN", [["AST", "ALT"]]),
-        ("[Bilirubin:M] < 2 mg/dL, [AST:M]/[ALT:M] ≤ 3 x ULN", [["Bilirubin"], ["AST", "ALT"]]),
-        ("[Diabetes] with [HbA1c:M] of at least 7%", [["HbA1c"]]),
-        ("[Diabetes] with grade 2 [neuropathy]", [["neuropathy"]]),
-        ("[Heart failure] (NYHA III-IV)", [["Heart failure"]]),
-        ("≥ 50% [stenosis]", [["stenosis"]]),
-        ("[Asthma] and ferritin > 300", [[]]),
-        ("[Asthma] with ferritin > 300", [[]]),
-        ("[LVEF:M] < 40% and [NYHA:M] II-IV", [["LVEF"], ["NYHA"]]),
-        ("[Clearance:M] by the [Cockcroft-Gault formula:M] ≥ 50 mL/min", [["Clearance"]]),
-        ("[LVEF:M] on [echocardiography:P] ≥ 50%", [["LVEF"]]),
-        (
-            "[Creatinine clearance:M] > 60 mL/min if [creatinine:M] > 2 mg/dL",
-            [["Creatinine clearance"], ["creatinine"]],
-        ),
-        ("[AST:M] and [ALT:M] above 100 and 120 U/L respectively", [["AST"], ["ALT"]]),
-        ("A positive [culture:M], or [lactate:M] > 2 mmol/L", [["lactate"]]),
-        ("High [AST:M] or [ALT:M] (defined as ≥ 2 x ULN)", [["AST", "ALT"]]),
-        ("[HbA1c:M] 7-10% on [metformin:D] or 6.5-9% on [insulin:D]", [["HbA1c"], ["HbA1c"]]),
-        ("A [lesion] ≥ 20 mm by palpation or ≥ 10 mm by [CT:P]", [["lesion"], ["lesion"]]),
-    ],
-)
-def test_a_value_goes_to_its_entities(marked, owners):
-    found = inclusion(marked)
-    assert [found.names(value.entities) for value in found.criterion.values] == owners
-
-
 def test_a_restated_threshold_keeps_its_comparison_and_points_to_the_first():
-    first, second = line("[Glucose:M] > 7 mmol/L (126 mg/dL)").criterion.values
-    assert (first.restates, second.restates, interval(second), second.entity) == (None, 0, "(126,)", "T1")
+    first, second = amounts("Glucose > 7 mmol/L (126 mg/dL)")
+    assert (first.restates, second.restates, interval(second)) == (None, first, "(126,)")
 
 
 def test_offsets_are_into_the_text_with_its_escapes():
-    found = inclusion("[HbA1c:M]   \\>= 7\n  percent at screening")
-    assert found.quote(found.criterion.values[0]) == "\\>= 7\n  percent"
+    text = "HbA1c   \\>= 7\n  percent at screening"
+    (amount,) = amounts(text)
+    assert text[slice(*words_of(text).span(amount.first, amount.stop))] == "\\>= 7\n  percent"
 
 
-def test_counts_and_doses_have_their_own_fields():
-    found = line("At least 2 [seizures] per month despite [valproate:D] ≥ 20 mg/kg/day")
-    (count,), (dose,) = found.criterion.counts, found.criterion.doses
-    assert (interval(count), count.of, count.per_days, found.names(count.entities)) == (
-        "[2,)",
-        "seizures",
-        30,
-        ["seizures"],
-    )
-    assert (interval(dose), dose.unit, found.names(dose.entities)) == ("[20,)", "mg/kg/d", ["valproate"])
-
-
-@pytest.mark.parametrize(
-    ("marked", "outcome", "owners"),
-    [
-        ("Negative serum [pregnancy test:M]", "negative", ["pregnancy test"]),
-        ("[HBsAg:M] or [HCV antibody:M] positive", "positive", ["HBsAg", "HCV antibody"]),
-        ("[Creatinine:M] within normal limits", "normal", ["Creatinine"]),
-        ("Abnormal [ECG:P]", "abnormal", ["ECG"]),
-        ("Elevated [troponin:M]", "high", ["troponin"]),
-    ],
-)
-def test_results(marked, outcome, owners):
-    found = line(marked)
-    assert [(result.outcome, found.names(result.entities)) for result in found.criterion.results] == [(outcome, owners)]
+def test_counts_and_doses_are_sorts_of_their_own():
+    count, dose = amounts("At least 2 seizures per month despite valproate ≥ 20 mg/kg/day")
+    assert (count.sort, interval(count), count.counted, count.per_days) == ("count", "[2,)", "seizures", 30)
+    assert (dose.sort, interval(dose), dose.unit) == ("dose", "[20,)", "mg/kg/d")
