@@ -9,13 +9,15 @@ from eligo.documents.span import Span
 
 _WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d_½¼¾⅓⅔]+|\S")
 
+_DIGITS = ["⁰₀０", "¹₁１", "²₂２", "³₃３", "⁴４", "⁵５", "⁶６", "⁷７", "⁸８", "⁹９"]
 # One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
 _LOOKALIKES = {
-    "≤": "≦⩽≯", "≥": "≧⩾≮", "<": "＜˂‹", ">": "＞˃›", "=": "＝", "-": "‐‑‒–—−－", "~": "～〜", "*": "×✕＊⋅∙",
+    "≤": "≦⩽≯", "≥": "≧⩾≮", "<": "＜˂‹", ">": "＞˃›", "=": "＝", "+": "＋",
+    "-": "‐‑‒–—−－", "~": "～〜", "*": "×✕＊⋅∙",
     "x": "хХ",
-    "(": "（", ")": "）", ",": "，、", ";": "；;", ":": "：", ".": "。", "%": "％", "/": "／⁄", "'": "’´`",
+    "(": "（", ")": "）", ",": "，、", ";": "；;", ":": "：", ".": "。．", "%": "％", "/": "／⁄", "'": "’´`",
     "u": "µμ", "°": "º˚", "i": "İ",
-    **{str(digit): forms for digit, forms in enumerate(["⁰₀", "¹₁", "²₂", "³₃", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"])},
+    **{str(digit): forms for digit, forms in enumerate(_DIGITS)},
 }  # fmt: skip
 _FOLD = str.maketrans({form: plain for plain, forms in _LOOKALIKES.items() for form in forms})
 

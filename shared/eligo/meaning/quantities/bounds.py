@@ -17,7 +17,6 @@ _WEEKS = frozenset({"week", "weeks", "wk", "wks"})
 _INSIDE = frozenset({"in", "within", "during", "over"})
 _HOW_OFTEN = frozenset({"a", "per", "every", "each", "daily", "weekly", "monthly", "or", "/", "in"})
 _OR_FEWER = (["or", "fewer"], ["or", "less"])
-_AND_A_HALF = ["and", "a", "half"]
 _NORMS = frozenset({"n", "norm", "norms", "normal"})
 
 
@@ -104,8 +103,9 @@ def _read_figure(words: Words, index: int, amount: Amount, comparison: Compariso
         amount.unit, amount.stop = read_unit(words, stop)
     if amount.unit == "d" and words.written[stop] == "D" and ("." in folded[index] or signed_measure(words, index)):
         amount.unit = "[diop]"
-    if amount.unit in DAYS and folded[amount.stop : amount.stop + 3] == _AND_A_HALF:
-        number, amount.stop = number + 0.5, amount.stop + 3
+    if amount.unit in DAYS:
+        half, amount.stop = known.AND_A_HALF.match(folded, amount.stop)
+        number += 0.5 if half else 0
     number = _add_smaller_unit(words, amount, number, comparison)
     if amount.unit == "m" and _means_months(words, amount, number, comparison):
         amount.unit = "mo"
@@ -217,9 +217,9 @@ def _read_one_period(words: Words, index: int, amount: Amount, comparison: Compa
         tied = comparison == "within" and (folded[index - 1] == "the" or DIRECTIONS.match(folded, stop)[0])
         if dated or not (comparison == "past" or tied):
             return None
-    half = folded[stop : stop + 3] == _AND_A_HALF
-    amount.unit, amount.stop = unit, stop + 3 * half
-    return number + half / 2
+    half, amount.stop = known.AND_A_HALF.match(folded, stop)
+    amount.unit = unit
+    return number + 0.5 if half else number
 
 
 def read_period(words: Words, first: int) -> Amount | None:

@@ -29,6 +29,8 @@ def starts_number(word: str) -> bool:
 def read_number(words: Words, index: int) -> tuple[float | None, int]:
     """The number at `index` without its sign, and the index after it."""
     folded = words.folded
+    if not starts_number(folded[index]) and folded[index] not in (".", *_ARTICLES):
+        return None, index
     number, stop = _read_fraction(words, index)
     if number is not None:
         # As in "half a year" and "a quarter of a mile".

@@ -95,7 +95,7 @@ def _read_slashed(words: Words, amount: Amount) -> list[Amount]:
         diastolic = replace(amount, component="diastolic", follows=amount)
         diastolic.compare(amount.comparison, under)
         return [amount, diastolic, *_pressure_range(words, amount, diastolic)]
-    if over < under and amount.unit is None:
+    if over < under and amount.unit is None and (over.is_integer() or unit not in DAYS):
         amount.stop, amount.unit = stop, unit
         if (over == 20 and under > 30) or (over == 6 and under > 10):
             amount.compare(amount.comparison, round(over / under, 6))

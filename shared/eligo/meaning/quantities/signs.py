@@ -18,7 +18,10 @@ def signed_measure(words: Words, index: int) -> bool:
 
 def is_tolerance(words: Words, index: int) -> bool:
     """The number at `index` follows "±", however that is written."""
-    return any(known.PLUS_OR_MINUS.match(words.folded, at)[1] == index for at in range(max(0, index - 3), index))
+    signed = words.folded[index - 1] in ("±", "-", "minus")
+    return signed and any(
+        known.PLUS_OR_MINUS.match(words.folded, at)[1] == index for at in range(max(0, index - 3), index)
+    )
 
 
 def read_sign(words: Words, index: int, *, expected: bool) -> int | None:

@@ -1,10 +1,10 @@
 """Telling what each amount is an amount of."""
 
-from itertools import pairwise
-
 from eligo.meaning.quantities.ages import is_age, sort_age
-from eligo.meaning.quantities.amount import DURATIONS, VALUES, Amount, Sort
+from eligo.meaning.quantities.amount import Amount, Sort
 from eligo.meaning.quantities.bounds import read_bound
+from eligo.meaning.quantities.continuing import continues, share_units
+from eligo.meaning.quantities.counts import read_count
 from eligo.meaning.quantities.numbers import is_digits, starts_number
 from eligo.meaning.quantities.ranges import find_amounts
 from eligo.meaning.quantities.references import tie_at
@@ -16,13 +16,7 @@ from eligo.meaning.vocabulary import units
 from eligo.meaning.vocabulary.time import AGE_COMPARISONS
 from eligo.meaning.words import Words
 
-_OPENING = frozenset({"(", "["})
-_ALTERNATIVE = frozenset({"(", "[", "or", "and", ",", "/", ";", "i", ".", "e", "ie", "=", "approximately", "~"})
-_BOTH_SIDES = frozenset({"or", "and", "to", "until", "through"})
-_FOR_WHOM = frozenset({"for", "in", "if", "with", "without", "on", "by", "when", "(", "systolic", "diastolic"})
 _PERIODS = {"min": "minutes", "h": "hours", "d": "days", "wk": "weeks", "mo": "months"}
-_NOT_PLURAL = ("ss", "us", "is", "ics", "cells", "scores", "diabetes", "subjects", "patients")
-_LONGEST_GAP = 7
 
 
 def read_amounts(words: Words, topic: frozenset[str] = frozenset()) -> list[Amount]:
@@ -45,85 +39,15 @@ def read_amounts(words: Words, topic: frozenset[str] = frozenset()) -> list[Amou
         if half_lives and amount.first == half_lives.stop + 1 and amount.comparison is None:
             # "Within 5 half-lives or 30 days".
             amount.compare(half_lives.comparison, amount.number)
-        if amount.sort == "nothing" and not (previous and _continues(words, previous, amount)):
+        if amount.sort == "nothing" and not (previous and continues(words, previous, amount)):
             amount.sort = _sort(words, amount, topic)
         if amount.sort == "nothing":
             continue
         if previous and previous.reference_stop > amount.first >= previous.reference_first:
             previous.reference_stop = amount.first
         kept.append(amount)
-    _share_units(words, kept)
+    share_units(words, kept)
     return kept
-
-
-def _continues(words: Words, previous: Amount, amount: Amount) -> bool:
-    """Read `amount` as the one before is read: "> 750/mm3 (0.75 x 10^9/L)", "4 weeks (6 weeks for mitomycin)"."""
-    gap = words.folded[previous.stop : amount.first]
-    timed = amount.unit in units.DAYS
-    if timed and previous.sort in DURATIONS | {"window"}:
-        return _continues_time(words, previous, amount, gap)
-    if amount.component == "diastolic":
-        amount.sort = "measurement" if amount.follows is previous else "nothing"
-        if amount.exact and not previous.exact:
-            amount.compare(previous.comparison, amount.number)
-        return True
-    if previous.sort not in VALUES | {"dose"} or len(gap) > _LONGEST_GAP or timed != (previous.unit in units.DAYS):
-        return False
-    adjacent = bool(gap) and _ALTERNATIVE.issuperset(gap) and gap != ["."]
-    for_whom = bool(gap) and gap[0] in _FOR_WHOM and gap[-1] in _ALTERNATIVE
-    if for_whom and gap[0] in ("for", "in") and words.folded[amount.stop] == gap[0] and not previous.component:
-        # The second number of "1.5 mg/dL for men and 1.4 for women" leaves out the unit.
-        amount.unit, amount.limit = amount.unit or previous.unit, amount.limit or previous.limit
-    for_whom &= amount.unit == previous.unit
-    if previous.sort == "level" or not (adjacent or for_whom) or not (amount.unit or amount.limit or for_whom):
-        return False
-    if amount.comparison is None and amount.exact and not previous.exact:
-        amount.compare(previous.comparison, amount.number)
-    same_side = (amount.low is None, amount.high is None) == (previous.low is None, previous.high is None)
-    other_unit = (
-        amount.unit and previous.unit and amount.unit != previous.unit and "%" not in (amount.unit, previous.unit)
-    )
-    if adjacent and same_side and other_unit and (gap[0] in _OPENING or gap[0] in ("or", "/")):
-        amount.restates = previous.restates or previous
-    elif other_unit:
-        return False
-    amount.follows, amount.sort = previous, previous.sort
-    return True
-
-
-def _continues_time(words: Words, previous: Amount, amount: Amount, gap: list[str]) -> bool:
-    bracketed = not _OPENING.isdisjoint(gap[-2:]) and len(gap) < 14
-    shared_out = gap == ["and"] and "respectively" in words.folded[amount.stop : amount.stop + 8]
-    alternative = shared_out or gap == ["or"] or (gap[-1:] == ["or"] and amount.first == previous.reference_stop + 1)
-    alternative |= gap[:-1] in (["prior", "to"], ["prior"], ["before"]) and gap[-1] in _BOTH_SIDES
-    alternative |= len(gap) < 10 and gap[:1] == ["for"] and gap[-1] in _ALTERNATIVE
-    alternative |= len(gap) < 12 and gap[:2] == ["(", "for"] and gap[-2:] in ([")", "or"], [")", "and"])
-    unsaid = amount.comparison is None and amount.exact and (bracketed or alternative)
-    for_some = gap[-1:] == ["("] and amount.comparison == previous.comparison and words.folded[amount.stop] == "for"
-    if not (unsaid or for_some or (gap == ["("] and previous.sort == "window" and amount.low is None)):
-        return False
-    sort_time(words, amount, frozenset())
-    amount.compare(previous.comparison, amount.number)
-    amount.sort, amount.follows = previous.sort, previous
-    amount.direction = amount.direction or previous.direction
-    amount.reference = amount.reference or previous.reference
-    return True
-
-
-def _share_units(words: Words, amounts: list[Amount]) -> None:
-    """In "< 300 or > 1000 ng/dL" the unit is for both."""
-    for amount, following in pairwise(amounts):
-        if words.folded[amount.stop : following.first] not in (["or"], ["and"], [",", "or"], ["and", "/", "or"]):
-            continue
-        if following.unit == "%" and amount.unit not in (None, "%") and words.folded[following.first - 1] == "and":
-            # As in "a rate over 30 and over 50% of the lung".
-            continue
-        if amount.sort == "measurement" and following.sort in ("measurement", "age"):
-            following.follows = following.follows or amount
-            if amount.unit is None and amount.limit is None:
-                amount.unit, amount.limit, amount.sort = following.unit, following.limit, following.sort
-        elif amount.sort == "age" and following.sort == "measurement" and not (following.unit or following.limit):
-            following.unit, following.sort, following.follows = amount.unit, "age", amount
 
 
 def _sort(words: Words, amount: Amount, topic: frozenset[str]) -> Sort:
@@ -286,7 +210,7 @@ def _sort_bare(words: Words, amount: Amount) -> Sort:
     previous = words.previous(amount.first, known.LINKING)
     if previous in known.SCORING and amount.counted is None and folded[amount.stop] not in known.COUNTED:
         return "nothing" if amount.exact and is_digits(folded[amount.stop]) else "measurement"
-    if _read_count(words, amount):
+    if read_count(words, amount):
         return "count"
     if amount.comparison in (None, "between", "within") and amount.exact:
         scored = folded[amount.stop] in ("on", "out") and "scale" in folded[amount.stop : amount.stop + 10]
@@ -294,49 +218,3 @@ def _sort_bare(words: Words, amount: Amount) -> Sort:
     if amount.comparison is None and (not previous or previous in known.NAMING or amount.spelled):
         return "nothing"
     return "measurement"
-
-
-def _read_count(words: Words, amount: Amount) -> bool:
-    folded = words.folded
-    if not amount.number.is_integer():
-        return False
-    following = folded[amount.stop]
-    stop = amount.stop
-    if amount.counted is None:
-        stop = _find_counted(words, amount.stop, small=amount.number <= 20 and not amount.exact)
-        amount.counted = folded[stop - 1] if stop > amount.stop else None
-    if amount.counted:
-        period, after = units.PER_PERIOD.match(folded, stop)
-        if period is None and folded[stop] in ("per", "/"):
-            period, after = units.UNITS.match(folded, stop + 1)
-        if period in units.DAYS:
-            amount.per_days = units.DAYS[period or ""]
-            amount.stop = after if stop - amount.stop <= 1 else amount.stop
-        return True
-    of_list = following == "of" or (following == "out" and folded[amount.stop + 3] == ":")
-    if amount.comparison is None and amount.exact and not of_list:
-        return False
-    before = lead(words, amount.first, 8)
-    if following == "out" and "scale" not in folded[amount.stop : amount.stop + 9] and before[-1:] != ["score"]:
-        return folded[amount.stop + 2] not in ("10", "100")
-    if following == "of" and (folded[amount.stop + 1] in ("the", "these", "following", ":") or amount.spelled):
-        return amount.number <= 10
-    if following.isalpha() and following not in known.FUNCTION_WORDS and folded[amount.stop + 1] != "to":
-        opens = not before or before[-1] in known.COUNTING or before[-1].endswith("ed") or before[-1] in ("(", ",")
-        return amount.number <= 20 and (amount.spelled or opens)
-    if amount.spelled and amount.number == 1:
-        return True
-    amount.counted = next((word for word in before if word in ("number", "lines", "regimens", "episodes")), None)
-    return amount.counted is not None and amount.number <= 20
-
-
-def _find_counted(words: Words, index: int, *, small: bool) -> int:
-    """The index after the noun that the number before `index` counts, or `index`."""
-    for at in range(index, index + 5):
-        word = words.folded[at]
-        plural = at < index + 2 and small and len(word) > 4 and word.endswith("s") and not word.endswith(_NOT_PLURAL)
-        if word in known.COUNTED or (plural and word not in known.FUNCTION_WORDS):
-            return at + 1
-        if word in known.FUNCTION_WORDS or word == "of" or not (word.isalpha() or word == "-"):
-            break
-    return index

@@ -19,11 +19,12 @@ _GARBLED_END = re.compile(
       [.,]{2,}\d | \ \.\d                            # 1..8, 1 .8
     | (?![xXeEmMwW])[A-Za-z]\d | [OoIl]+[.,]?\d       # 1S0, 1OO,000
     | [.,]?(?:[Oo]+|[OoIl]{2,}|I)(?![A-Za-z])         # 45O, 2.O
+    | -[Ol](?![\w-])                                  # 0-l
     | '\ ?\d\d?(?!\d)                                 # 6' 3"
     """,
     re.VERBOSE,
 )
-_GARBLED_START = re.compile(r" ?(?:[Ool]+[.,]?|I[.,]|I(?=0))\d")
+_GARBLED_START = re.compile(r" ?(?:[Ool]+[.,]?|O-|I[.,]|I(?=0))\d")
 _CODE = re.compile(r"\d[A-HJ-NP-Z]\d|[A-HJ-NP-Z]\d[A-Z]")
 _DIGIT_LIKE = re.compile(r"[\d.,'OoIl]+")
 _LOST_SIGNS = ("?", "\ufffd")
@@ -37,7 +38,7 @@ def whole_amounts(words: Words, amounts: list[Amount]) -> list[Amount]:
         if _is_split(words, amount, following):
             garbled.update(range(amount.stop - 1, following.first + 1))
     for amount in amounts:
-        if _is_cut_short(words, amount):
+        if _is_cut_short(words, amount, garbled):
             garbled.update(range(amount.stop - 1, amount.stop + 2))
     return [amount for amount in amounts if not _is_partial(words, amount, garbled)]
 
@@ -60,12 +61,16 @@ def _looks_like_bound(words: Words, index: int, garbled: set[int]) -> bool:
     unit, after = read_unit(words, stop)
     if unit == "{half_lives}" or folded[index] in ("half", "once") or is_tolerance(words, index):
         return False
-    led = folded[index - 1] in known.SIGNS or (words.glued(index) and words.written[index - 1] == "I")
-    if _compared(words, index - led) or folded[index - 1] in _LOST_SIGNS:
+    first = index - (folded[index - 1] in known.SIGNS)
+    while index - first < 2 and words.glued(first) and _DIGIT_LIKE.fullmatch(words.written[first - 1]):
+        first -= 1
+    if _compared(words, first) or _compared(words, index) or folded[index - 1] in _LOST_SIGNS:
         return folded[stop] not in known.MONTHS
     coded = _CODE.search(_text(words, max(0, index - 2), index + 3))
     if coded or folded[index - 1] in known.NAMING or (index not in garbled and in_name(words, index)):
         return False
+    if read_sign(words, index - 1, expected=False) == -1:
+        return True
     if index in garbled:
         # Section numbers and dates are no numbers either, but they have no unit.
         return bool(unit) or read_number(words, index)[0] is not None
@@ -105,7 +110,7 @@ def _goes_on(words: Words, index: int) -> bool:
 def _is_garbled(words: Words, index: int) -> bool:
     folded = words.folded
     if words.glued(index):
-        first = max(0, index - 1 - (folded[index - 1] in (".", ",")))
+        first = max(0, index - 1 - (folded[index - 1] in (".", ",", "-")))
         opens = not (words.glued(first) and folded[first - 1].isalnum()) and folded[first : index + 1] != ["o", "2"]
         if opens and _GARBLED_START.match(_text(words, first, index + 1)):
             return True
@@ -119,7 +124,8 @@ def _is_garbled(words: Words, index: int) -> bool:
     unit, after = read_unit(words, index + 1)
     if unit is None:
         # As in "1Omg".
-        letters = folded[index + 1 + (folded[index + 1] in (".", ","))]
+        at = index + 1 + (folded[index + 1] in (".", ","))
+        letters = folded[at] if words.glued(at) and folded[at] != "of" else ""
         before_unit = letters[:1] == "o" and UNITS.match([letters.lstrip("o"), ""], 0)[0]
     else:
         # As in "1l years".
@@ -128,13 +134,16 @@ def _is_garbled(words: Words, index: int) -> bool:
     return not degrees and bool(before_unit or _GARBLED_END.match(_text(words, index + 1, index + 4)))
 
 
-def _is_cut_short(words: Words, amount: Amount) -> bool:
-    """The rest of a power or a fraction could not be read: "1.5 x 10/L", "11/2"."""
+def _is_cut_short(words: Words, amount: Amount, garbled: set[int]) -> bool:
+    """The rest of the number could not be read: "1.5 x 10/L", "11/2", "9_5"."""
     if amount.sort != "nothing" or amount.unit or not starts_number(words.folded[amount.stop - 1]):
         return False
     sign, rest = words.folded[amount.stop : amount.stop + 2]
-    over = sign == "/" and rest in ("2", "3", "4") and amount.number > 4
-    return over or sign == "^" or (sign in ("x", "*") and rest.startswith("10"))
+    over = sign == "/" and rest in ("2", "3", "4") and (amount.number > 4 or not amount.number.is_integer())
+    # A ratio of "3:1" is 3.
+    parted = sign in ("_", ";", ":") and words.glued(amount.stop + 1) and is_digits(rest) and sign + rest != ":1"
+    power = sign in ("x", "*") and (rest.startswith("10") or amount.stop + 1 in garbled)
+    return over or parted or power or sign == "^"
 
 
 def _is_split(words: Words, amount: Amount, following: Amount) -> bool:
@@ -147,12 +156,14 @@ def _is_split(words: Words, amount: Amount, following: Amount) -> bool:
     bounded = amount.comparison or not amount.exact or not AGE_WORDS.isdisjoint(words.before(amount.first, 1))
     # "7.5 10.0%" has lost its dash.
     ranged = not gap and "." in last and following.exact and following.number > amount.number
+    if not gap and is_digits(last) and folded[following.first].startswith("00"):
+        return True
     if amount.unit or not (ranged or (bounded and starts_number(last) and last.isalnum())):
         return False
     if last == "0" and folded[following.first + 1] not in (".", ")"):
         return True
     # "At least 2 24-hour samples" and "≥ 2, 24 hour urine" are two numbers.
-    timed = following.unit in DAYS and (gap == [","] or not folded[following.stop - 1].endswith("s"))
+    timed = following.unit in DAYS and (gap == [","] or not folded[following.first + 1].endswith("s"))
     hyphen = folded[following.first + 1] == "-" and folded[following.first + 2].isalpha()
     return bool(following.unit or following.limit or following.multiplier != 1) and not (timed or hyphen)
 
@@ -171,6 +182,8 @@ def _is_partial(words: Words, amount: Amount, garbled: set[int]) -> bool:
     if (folded[sign] in _LOST_SIGNS and not words.glued(sign)) or (
         folded[amount.stop] in _LOST_SIGNS and is_digits(folded[amount.stop + 1])
     ):
+        return True
+    if folded[sign] in ("x", "*") and sign - 1 in garbled:
         return True
     after = words.skip(amount.stop, _TO_OTHER_END, 2)
     before = amount.first - 1 - (folded[amount.first - 2] in _TO_OTHER_END)

@@ -16,6 +16,7 @@ NUMBER_WORDS: dict[str, float] = {
 }
 FRACTIONS = {"half": 1 / 2, "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4}
 DENOMINATORS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fourth": 4, "fourths": 4}
+AND_A_HALF = Phrases[bool]({True: "(and|&) (a|one) [-] half"})
 TIMES_WORDS: dict[str, float] = {"once": 1.0, "twice": 2.0, "thrice": 3.0}
 MULTIPLES: dict[str, float] = {"double": 2.0, "triple": 3.0}
 MAGNITUDES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "thou": 1e3, "lakh": 1e5, "million": 1e6, "billion": 1e9}
