@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from eligo.core.errors import InputError
 from eligo.formats import jsonl
+from eligo.formats.archives.packing import distinct_inputs, packed
 from eligo.formats.options import INPUT_FORMATS
-from eligo.formats.packing import distinct_inputs, packed
 from eligo.formats.reading import read_all, read_documents, read_path
 from eligo.formats.writing import WRITERS
 from tests.formats.files import CRITERIA, legacy_study, lines, read, statuses, study, texts, workbook, zipped

@@ -10,7 +10,7 @@ import click
 from eligo.cli.output import format_named_by, write_result
 from eligo.cli.terminal import say
 from eligo.documents.document import Document
-from eligo.formats.brat_output import CONFIGURATION
+from eligo.formats.output.brat_output import CONFIGURATION
 
 _FORMAT_FOR_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".zip": "brat"}
 _MOST_SHOWN = 20

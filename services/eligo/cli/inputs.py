@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
+from eligo.formats.archives.packing import distinct_inputs, packed
 from eligo.formats.names import NCT_ID
-from eligo.formats.packing import distinct_inputs, packed
 
 _JOB_ID = re.compile(r"job-[0-9a-f]{16}")
 _STANDARD_INPUT = Path("-")

@@ -17,11 +17,11 @@ from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.documents.document import Document
 from eligo.documents.splitting import split
-from eligo.formats.containers import gunzipped
-from eligo.formats.json_records import JsonCutter
-from eligo.formats.mentions import checked
+from eligo.formats.annotations.mentions import checked
+from eligo.formats.archives.containers import gunzipped
 from eligo.formats.names import CRITERIA, TRIAL_ID, Columns, find_columns
 from eligo.formats.options import ReadOptions
+from eligo.formats.records.cutting import JsonCutter
 from eligo.formats.source import NOT_UTF8, Reading, Source, as_text, head, is_undecoded
 from eligo.formats.tables import read_table
 

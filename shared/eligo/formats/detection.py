@@ -5,10 +5,10 @@ import re
 import msgspec
 
 from eligo.core.errors import InputError
-from eligo.formats.conll import looks_like_conll
+from eligo.formats.annotations.conll import looks_like_conll
 from eligo.formats.options import InputFormat
 from eligo.formats.source import NOT_UTF8, Source, is_binary
-from eligo.formats.trial_tables import looks_like_table
+from eligo.formats.tables.trials import looks_like_table
 
 _BY_EXTENSION: dict[str, InputFormat] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "csv"),

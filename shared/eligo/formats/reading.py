@@ -15,9 +15,9 @@ from typing import BinaryIO
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.documents.document import Document
-from eligo.formats.containers import Member, read_file, read_members
+from eligo.formats.archives.containers import Member, read_file, read_members
+from eligo.formats.archives.packing import brat_pair, folder_files, is_litter, open_file, packed
 from eligo.formats.options import DEFAULT_OPTIONS, ReadOptions
-from eligo.formats.packing import brat_pair, folder_files, is_litter, open_file, packed
 from eligo.formats.source import Reading, Record, Source, failure, printable, text_too_long
 
 _ID_CHARACTERS = 500

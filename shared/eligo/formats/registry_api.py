@@ -26,7 +26,7 @@ from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.documents.document import Document
 from eligo.formats.names import NCT_ID
 from eligo.formats.reading import checked_documents
-from eligo.formats.registry import Study, study_document
+from eligo.formats.registries.clinicaltrials import Study, study_document
 from eligo.formats.source import Record, failure
 
 # A hundred ids keep the address under 2,000 characters.

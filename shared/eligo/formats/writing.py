@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from eligo.documents.document import Document
-from eligo.formats import brat_output, csv_output, jsonl
+from eligo.formats import jsonl
+from eligo.formats.output import brat_output, csv_output
 
 
 @dataclass(frozen=True, slots=True)

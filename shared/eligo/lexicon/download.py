@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
-from eligo.formats.packing import folder_files, is_litter, open_file
-from eligo.formats.zips import Zip
+from eligo.formats.archives.packing import folder_files, is_litter, open_file
+from eligo.formats.archives.zips import Zip
 
 
 def members(

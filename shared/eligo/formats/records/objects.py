@@ -9,10 +9,10 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.formats.json_records import LIST_KEYS, MOST_KEYS, TOO_MANY_KEYS, JsonCutter, is_deeper
-from eligo.formats.mentions import check_count, checked
+from eligo.formats.annotations.mentions import check_count, checked
 from eligo.formats.names import CRITERIA, OTHER_ID, REGISTRY_COLUMNS, TRIAL_ID, find_columns
-from eligo.formats.registry import Study, study_document, trial_document
+from eligo.formats.records.cutting import LIST_KEYS, MOST_KEYS, TOO_MANY_KEYS, JsonCutter, is_deeper
+from eligo.formats.registries.clinicaltrials import Study, study_document, trial_document
 from eligo.formats.source import (
     BOM,
     NOT_UTF8,

@@ -10,10 +10,10 @@ from typing import BinaryIO
 
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
-from eligo.formats import workbook
 from eligo.formats.names import Columns, find_columns, plain_name
-from eligo.formats.separated import Cells, Dialect, separated_rows
 from eligo.formats.source import BOM, NOT_UTF8, as_text, bounded_lines, head, is_binary, printable
+from eligo.formats.tables import workbook
+from eligo.formats.tables.separated import Cells, Dialect, separated_rows
 
 _SEPARATORS = ",\t;|"
 # A table of one column has no separator, whatever its cells hold.

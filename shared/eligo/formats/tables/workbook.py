@@ -8,9 +8,9 @@ from typing import Any, BinaryIO
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
-from eligo.formats.separated import Cells
+from eligo.formats.archives.zips import Zip
 from eligo.formats.source import the_limit
-from eligo.formats.zips import Zip
+from eligo.formats.tables.separated import Cells
 
 _EXCEL_ROWS = 2**20
 _MOST_PARTS = 10_000

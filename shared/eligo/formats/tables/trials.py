@@ -7,10 +7,10 @@ from dataclasses import replace
 from eligo.core.errors import InputError
 from eligo.formats.names import REGISTRY_COLUMNS, TRIAL_ID, plain_name, trial_columns
 from eligo.formats.options import ReadOptions
-from eligo.formats.registry import trial_document
-from eligo.formats.separated import Dialect
+from eligo.formats.registries.clinicaltrials import trial_document
 from eligo.formats.source import Record, Source, failure, printable
-from eligo.formats.tables import Header, MissingColumnError, Row, scan_table, text_header
+from eligo.formats.tables.rows import Header, MissingColumnError, Row, scan_table, text_header
+from eligo.formats.tables.separated import Dialect
 
 _SECTIONS = ("inclusion", "exclusion")
 # AACT writes a line end as ~, but keeps the ~ of "18~65", "(~2 mg)" and Markdown's "\~". "~2. Age" is a list item.

@@ -15,14 +15,15 @@ from typing import Any, BinaryIO, cast
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
-from eligo.formats import brat
-from eligo.formats.conll import read_conll
+from eligo.formats.annotations import brat
+from eligo.formats.annotations.conll import read_conll
+from eligo.formats.archives.packing import is_litter
+from eligo.formats.archives.zips import Entry, Zip
 from eligo.formats.detection import detect
-from eligo.formats.json_input import read_json, read_json_lines
-from eligo.formats.legacy_xml import read_xml
 from eligo.formats.options import InputFormat
-from eligo.formats.packing import is_litter
-from eligo.formats.plain_text import read_text
+from eligo.formats.protocols.plain_text import read_text
+from eligo.formats.records.objects import read_json, read_json_lines
+from eligo.formats.registries.legacy_xml import read_xml
 from eligo.formats.source import (
     BOM,
     HEAD_BYTES,
@@ -37,9 +38,8 @@ from eligo.formats.source import (
     the_limit,
     whole_text,
 )
-from eligo.formats.trial_tables import read_trial_table
-from eligo.formats.workbook import is_workbook
-from eligo.formats.zips import Entry, Zip
+from eligo.formats.tables.trials import read_trial_table
+from eligo.formats.tables.workbook import is_workbook
 
 READERS: dict[InputFormat, Callable[[Source], Iterator[Record]]] = {
     "text": read_text,

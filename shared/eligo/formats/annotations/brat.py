@@ -10,7 +10,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
 from eligo.documents.standoff import Argument, Event, Link, Remark, Standoff
-from eligo.formats.mentions import check_count, checked, in_order, is_at_its_offsets
+from eligo.formats.annotations.mentions import check_count, checked, in_order, is_at_its_offsets
 from eligo.formats.source import BOM, Reading, Record, failure, inner_path
 
 # brat allows no line end inside a span, so the writer cuts such a span there and sets this attribute.

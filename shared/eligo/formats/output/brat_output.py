@@ -12,9 +12,9 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.documents.standoff import Event, Link, Remark, Standoff
-from eligo.formats.brat import LINE_END, SPACE, WRAPPED, extents_of, implied_relations
-from eligo.formats.mentions import in_order, mention_text
-from eligo.formats.packing import is_litter
+from eligo.formats.annotations.brat import LINE_END, SPACE, WRAPPED, extents_of, implied_relations
+from eligo.formats.annotations.mentions import in_order, mention_text
+from eligo.formats.archives.packing import is_litter
 
 CONFIGURATION = "annotation.conf"
 

@@ -5,7 +5,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from eligo.core.errors import InputError
-from eligo.formats.registry import trial_document
+from eligo.formats.registries.clinicaltrials import trial_document
 from eligo.formats.source import Record, Source, failure, record_too_long, too_deep
 
 _STUDY = "clinical_study"

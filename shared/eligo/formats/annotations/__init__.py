@@ -1,0 +1,1 @@
+"""Text that people or programs have annotated, as their tools save it."""

@@ -1,0 +1,1 @@
+"""The writers that `formats.writing` names."""

@@ -1,0 +1,1 @@
+"""Files that hold one trial as prose: its criteria alone, or its whole protocol."""

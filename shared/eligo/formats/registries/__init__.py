@@ -1,0 +1,1 @@
+"""The trial registries' own layouts."""

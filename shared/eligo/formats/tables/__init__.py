@@ -1,0 +1,5 @@
+"""Tables as people save them, whatever their rows stand for."""
+
+from eligo.formats.tables.rows import Row, read_table, safe_cell, write_csv
+
+__all__ = ["Row", "read_table", "safe_cell", "write_csv"]
