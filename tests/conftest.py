@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import hypothesis
@@ -31,6 +32,8 @@ def own_data_dir(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("ELIGO_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("ELIGO_DATA_DIR", str(tmp_path / "eligo-data"))
+    yield
+    shutil.rmtree(tmp_path / "eligo-data", ignore_errors=True)  # Each ledger keeps megabytes in reserve.
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +55,9 @@ def postgres():
 @pytest.fixture
 def postgres_url(postgres):
     """An empty database."""
-    return postgres.new_database()
+    url = postgres.new_database()
+    yield url
+    postgres.drop(url)
 
 
 @pytest.fixture(params=["SQLite", "PostgreSQL"])

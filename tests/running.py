@@ -15,6 +15,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 import pytest
 
 from eligo.client import Client
@@ -53,7 +54,18 @@ def listening(port):
 def program(name):
     """The path of a server's program. Without it the test is skipped, which under CI is a failure."""
     debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    return str(debian[-1]) if debian else shutil.which(name) or pytest.skip(f"{name} is not installed")
+    found = debian[-1] if debian else shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    return str(found or pytest.skip(f"{name} is not installed"))
+
+
+def certificate(folder, name="localhost"):
+    """The files of a certificate for `name` that is its own CA, and of its key."""
+    files = folder / f"{name}.pem", folder / f"{name}.key"
+    kind = ["-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2"]
+    names = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}"]
+    command = [program("openssl"), "req", *kind, *names, "-out", files[0], "-keyout", files[1]]
+    subprocess.run(command, check=True, capture_output=True)
+    return files
 
 
 class Process:
@@ -110,13 +122,20 @@ class Postgres(Process):
         make = [initdb, "-D", data, "-U", "eligo", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(make, check=True, capture_output=True, **options)
         serve = [postgres, "-D", data, "-h", "127.0.0.1", "-p", self.port, "-k", "", "-c", "max_connections=300"]
+        serve += ["-c", "fsync=off"]  # Tests crash the server, never the machine.
         super().__init__(serve, self.folder / "postgres.log", **options)
 
     def url(self, database):
         return f"postgresql://eligo@127.0.0.1:{self.port}/{database}"
 
+    def execute(self, statement, database="postgres"):
+        with psycopg.connect(self.url(database), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
     def start(self):
         super().start()
+        eventually(lambda: listening(self.port))
         ready = [program("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         eventually(lambda: subprocess.run(ready).returncode == 0)
 
@@ -125,8 +144,11 @@ class Postgres(Process):
 
     def new_database(self):
         name = f"test_{uuid.uuid4().hex}"
-        subprocess.run([program("createdb"), "-h", "127.0.0.1", "-p", str(self.port), "-U", "eligo", name], check=True)
+        self.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def drop(self, url):
+        self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 
     def remove(self):
         self.crash()
