@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from eligo.broker.publisher import Publisher
 from eligo.cli.supervision import Supervised, stop_all
 from eligo.cli.terminal import say
 from eligo.core.errors import EligoError
@@ -34,6 +35,7 @@ def run_service(settings: Settings, host: str, port: int, workers: int) -> None:
     database = open_database(settings)
     check_keys_for(host, database)
     _check_port_is_free(host, port)
+    Publisher(settings).check_certificate()
     with tempfile.TemporaryDirectory(prefix="eligo-") as folder:
         settings, brokers = _choose_broker(settings, folder)
         environment = {"ELIGO_DRAIN_SECONDS": str(_DRAIN_SECONDS), **os.environ}

@@ -5,6 +5,7 @@ from typing import Any
 from celery import Celery
 from kombu.transport import TRANSPORT_ALIASES
 
+from eligo.broker.tls import verifying
 from eligo.core.errors import InputError
 from eligo.core.settings import Settings
 
@@ -44,4 +45,4 @@ def _broker(settings: Settings, slots: int) -> dict[str, Any]:
         }
     if not settings.broker_url.startswith(_REDIS_SCHEMES):
         raise InputError(f"ELIGO_BROKER_URL must begin with {', '.join(_REDIS_SCHEMES)}, or be unset.")
-    return {"broker_url": settings.broker_url, "worker_disable_prefetch": True}
+    return {"broker_url": verifying(settings.broker_url), "worker_disable_prefetch": True}

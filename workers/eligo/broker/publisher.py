@@ -8,6 +8,8 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from eligo.broker.app import RUN_STEP, celery_app
+from eligo.broker.tls import CERTIFICATE_ADVICE, is_untrusted
+from eligo.core.errors import EligoError
 from eligo.core.settings import Settings
 from eligo.store.scheduling import Dispatch
 
@@ -25,6 +27,8 @@ class Publisher:
         self._lock = threading.Lock()
         self._connection: Any = None
         self._rest_until = 0.0
+        # The last failure was over the broker's certificate.
+        self.untrusted = False
 
     def publish(self, dispatches: Iterable[Dispatch]) -> None:
         for dispatch in dispatches:
@@ -33,6 +37,12 @@ class Publisher:
     def length(self, queue: str) -> int | None:
         """The messages in a queue, or None if the broker does not answer."""
         return self._attempt(lambda connection: int(connection.default_channel.queue_declare(queue).message_count))
+
+    def check_certificate(self) -> None:
+        """For a start: a broker that is away may come back, but one that is not trusted stays so."""
+        if self._app.conf.broker_url.startswith("rediss://") and self.length("interactive") is None and self.untrusted:
+            raise EligoError(CERTIFICATE_ADVICE)
+        self.close()
 
     def close(self) -> None:
         connection, self._connection = self._connection, None
@@ -53,7 +63,8 @@ class Publisher:
                 self._connection = self._connection or self._app.connection_for_write(transport_options=_IMPATIENT)
                 return action(self._connection)
             except Exception as error:  # kombu, redis and the file system each have their own.
-                log.warning("The broker does not answer: %s", error)
+                self.untrusted = is_untrusted(error)
+                log.warning("The broker does not answer: %s %s", error, CERTIFICATE_ADVICE if self.untrusted else "")
                 self.close()
                 self._rest_until = time.monotonic() + _REST_SECONDS
                 return None

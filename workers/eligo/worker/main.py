@@ -28,6 +28,7 @@ def run_worker(settings: Settings, queues: Sequence[str], concurrency: int) -> i
     """Serve the queues until told to stop, and return the exit status."""
     name = f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}"
     database, publisher, slots = open_database(settings), Publisher(settings), shared_slots(concurrency)
+    publisher.check_certificate()
     scratch = Path(tempfile.mkdtemp(prefix="eligo-worker-"))
     child = Child(name, database, publisher, slots, scratch)
     upkeep = Upkeep(name, queues, database, publisher, slots)
