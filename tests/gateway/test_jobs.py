@@ -1,7 +1,10 @@
+import hashlib
 import io
 import json
 import threading
+import tracemalloc
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import func, select
@@ -156,6 +159,48 @@ def test_past_the_backlog_a_job_is_refused_until_one_ends(http, settings):
     submit(http)
 
 
+def test_requests_at_once_and_retries_do_not_pass_the_backlog(app, http):
+    stopped = submit(http)
+    http.post(f"/v1/jobs/{stopped}/cancel")
+    together = threading.Barrier(30)
+
+    def send(_):
+        together.wait()
+        return app.test_client().post("/v1/jobs/annotate", json={"nct_ids": ["NCT00000001"]}).status_code
+
+    with ThreadPoolExecutor(30) as pool:
+        assert sorted(pool.map(send, range(30))) == [202] * 4 + [429] * 26
+    assert refusal(http.post(f"/v1/jobs/{stopped}/retry"))[0] == 429
+
+
+@pytest.mark.parametrize("each_database", ["SQLite"], indirect=True)
+@pytest.mark.parametrize(
+    ("field", "item", "status"), [("documents", "{}", 202), ("documents", "1", 422), ("nct_ids", "1", 422)]
+)
+def test_a_body_of_tiny_items_costs_little_more_than_its_bytes(http, field, item, status):
+    submit(http)
+    body = f'{{"{field}": [{",".join([item] * 100_000)}]}}'
+    tracemalloc.start()
+    try:
+        assert http.post("/v1/jobs/annotate", data=body).status_code == status
+        assert tracemalloc.get_traced_memory()[1] < 4 << 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("each_database", ["SQLite"], indirect=True)
+def test_a_body_is_the_same_request_however_it_is_laid_out(http, work, database):
+    body = {"split": "lines", "documents": [{"text": "≥ 18\u2028\x85\r\n🏠", "id": "é"}, {"id": "b", "text": "Gout"}]}
+    loose = json.dumps(body, indent=1, ensure_ascii=False).replace("\n", "\r\n")
+    sent = [loose.encode(), loose.encode("utf-16"), json.dumps(body, sort_keys=True)]
+    [job] = {http.post("/v1/jobs/annotate", data=data, headers={"Idempotency-Key": "k"}).json["id"] for data in sent}
+    work(job)
+    assert [{"text": d["text"], "id": d["id"]} for d in result(http, job)] == body["documents"]
+    with database.read() as sql:
+        stored = sql.scalar(select(tables.jobs.c.request_digest))
+    assert stored == hashlib.sha256(json.dumps(["annotate", body], sort_keys=True).encode()).hexdigest()
+
+
 def test_a_file_of_the_wrong_kind_fails_the_job_with_the_cause(http, work):
     job = submit(http, {"dataset": http.post("/v1/datasets?name=empty.csv", data=b"").json["id"]})
     work(job)
@@ -176,6 +221,8 @@ def test_odd_characters_are_only_text(http, work):
     work(job)
     assert [(d["text"], d["status"]) for d in result(http, job)] == [(text, "ok"), ("", "error")]
     assert refusal(http.get("/v1/jobs/%00"))[0] == 404
+    for page, argument in (("thresholds", "measure"), ("criteria", "concept"), ("trials", "id")):
+        assert http.get(f"/jobs/{job}/{page}?{argument}=%00").status_code == 200
 
 
 @pytest.mark.parametrize("each_database", ["SQLite"], indirect=True)

@@ -56,14 +56,63 @@ def test_a_key_sees_only_its_own_and_an_admin_key_all(http, bearer):
     assert http.post("/v1/jobs/annotate", json=BODY, headers=theirs | {"Idempotency-Key": "k"}).json["id"] != job
 
 
-def test_a_key_sees_only_its_own_lexicons(http, bearer, work):
-    mine, theirs = bearer("mine"), bearer("theirs")
+@pytest.fixture
+def import_lexicon(http, work):
     files = {
         "MRCONSO.RRF": "C0000001|ENG|P|L1|PF|S1|Y|A1||||MSH|MH|D1|Zebra stripes|0|N||\n",
         "MRSTY.RRF": "C0000001|T047|B2.2.1.2.1|Disease or Syndrome|AT1||\n",
     }
-    uploads = [http.post(f"/v1/datasets?name={n}", data=text, headers=mine).json["id"] for n, text in files.items()]
-    work(http.post("/v1/jobs/lexicon", json={"datasets": uploads, "name": "site"}, headers=mine).json["id"])
+
+    def run(key):
+        uploads = [http.post(f"/v1/datasets?name={n}", data=text, headers=key).json["id"] for n, text in files.items()]
+        work(http.post("/v1/jobs/lexicon", json={"datasets": uploads, "name": "site"}, headers=key).json["id"])
+        return http.get("/v1/lexicons/site", headers=key).json["id"]
+
+    return run
+
+
+def test_an_admin_sees_owners_and_must_choose_between_those_who_share_a_name(http, bearer, import_lexicon):
+    admin = bearer("admin", admin=True)
+    ids = {name: import_lexicon(bearer(name)) for name in ("north", "south")}
+
+    def owners(collection):
+        return sorted({item["owner"] for item in http.get(f"/v1/{collection}", headers=admin).json["items"]})
+
+    refused = [http.open("/v1/lexicons/site", method=method, headers=admin) for method in ("GET", "DELETE")]
+    for answer in (*refused, http.post("/v1/jobs/annotate", json=BODY | {"lexicon": "site"}, headers=admin)):
+        assert answer.status_code == 409
+        assert all(f"{id_} ({name})" in answer.json["error"]["message"] for name, id_ in ids.items())
+    assert owners("lexicons") == owners("jobs") == owners("datasets") == ["north", "south"]
+    import_lexicon(admin)
+    for named, left in (("site", ["north", "south"]), (ids["north"], ["south"]), ("site", [])):
+        assert http.delete(f"/v1/lexicons/{named}", headers=admin).status_code == 204
+        assert owners("lexicons") == left
+
+
+def test_metrics_count_only_the_jobs_that_the_key_sees(http, bearer):
+    mine, theirs, admin = bearer("mine"), bearer("theirs"), bearer("admin", admin=True)
+    for key in (mine, theirs, theirs):
+        http.post("/v1/jobs/annotate", json=BODY, headers=key)
+    for key, count in ((mine, 1), (admin, 3)):
+        metrics = http.get("/metrics", headers=key).text
+        assert f'eligo_jobs{{kind="annotate",state="queued"}} {count}.0' in metrics
+        assert f'eligo_queue_backlog{{queue="interactive"}} {count}.0' in metrics
+
+
+def test_the_first_key_says_what_it_hides_and_can_adopt_it(http):
+    http.post("/v1/jobs/annotate", json=BODY, headers={"Idempotency-Key": "k"})
+    http.post("/v1/datasets", data=b"Asthma")
+    made = CliRunner().invoke(main, ["keys", "create", "ward"])
+    assert "without a key (2). `eligo keys adopt ward`" in " ".join(made.stderr.split())
+    key = {"Authorization": f"Bearer {made.stdout.strip()}"}
+    http.post("/v1/jobs/annotate", json=BODY, headers=key | {"Idempotency-Key": "k"})
+    assert [CliRunner().invoke(main, ["keys", "adopt", name]).exit_code for name in ("wart", "ward")] == [1, 0]
+    assert [http.get(f"/v1/{collection}", headers=key).json["total"] for collection in ("jobs", "datasets")] == [2, 1]
+
+
+def test_a_key_sees_only_its_own_lexicons(http, bearer, import_lexicon):
+    mine, theirs = bearer("mine"), bearer("theirs")
+    import_lexicon(mine)
     for key, found, accepted in ((mine, 200, 202), (theirs, 404, 422)):
         assert http.get("/v1/lexicons/site", headers=key).status_code == found
         assert http.post("/v1/jobs/annotate", json=BODY | {"lexicon": "site"}, headers=key).status_code == accepted

@@ -1,9 +1,11 @@
 import io
 import random
+import sys
+import traceback
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import func, select, update
 
 from eligo.jobs.contract import Outcome, Step
 from eligo.jobs.request import parse_request
@@ -84,6 +86,25 @@ def test_a_file_comes_back_as_it_went_in(database, size):
     content = random.Random(size).randbytes(size)
     dataset = add_dataset(database, OPERATOR, "file", io.BytesIO(content))
     assert (dataset.size, artifacts.load(database, dataset.artifact)) == (size, content)
+
+
+def test_cancelling_fails_a_chain_that_is_longer_than_the_stack_is_deep(database):
+    chain = [new_job(database)[0]]
+    for _ in range(120):
+        chain.append(submit(database, OPERATOR, parse_request("annotate", {"job": chain[-1]}))[0])
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(len(traceback.extract_stack()) + 120)
+    try:
+        cancel_job(database, OPERATOR, chain[0])
+    finally:
+        sys.setrecursionlimit(usual)
+    assert list_jobs(database, OPERATOR, Paging(), state="failed").total == 120
+    assert get_job(database, OPERATOR, chain[-1]).error == f"Its input, job {chain[-2]}, ended as failed."
+
+
+def test_any_text_can_be_given_to_any_query(database):
+    with database.read() as sql:
+        assert sql.scalar(select(func.lower("A\0\ud800"))) == "a\ufffd?"
 
 
 def test_retention_deletes_only_what_is_old_and_finished(database):

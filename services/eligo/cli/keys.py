@@ -29,8 +29,24 @@ def _database() -> Database:
 def create(name: str, admin: bool) -> None:
     """Print a new key."""
     database = _database()
+    first = not keys.keys_were_made(database)
     click.echo(keys.create_key(database, name, admin=admin))
     say(f"Keep this key: only its hash is stored. It is for the service that uses {database.engine.url}")
+    if first:
+        say("This is the first key: from now on every request needs one.")
+    if (first or not admin) and (count := keys.count_keyless(database)):
+        say(
+            f"Only admin keys see the earlier jobs, datasets and models that were made without a key ({count:,}). "
+            f"`eligo keys adopt {'NAME' if admin else name}` gives them to {'another' if admin else 'this'} key."
+        )
+
+
+@command.command()
+@click.argument("name")
+@data_dir_option
+def adopt(name: str) -> None:
+    """Give a key the jobs, datasets and models that were made without one."""
+    say(f"{name} now owns what was made without a key ({keys.adopt_keyless(_database(), name):,}).")
 
 
 @command.command()

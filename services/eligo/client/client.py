@@ -1,6 +1,7 @@
 """The HTTP API as Python calls. Jobs, datasets and documents are the API's JSON, as plain dicts."""
 
 import json
+import tempfile
 import time
 import uuid
 from collections.abc import Iterator
@@ -91,9 +92,10 @@ class Client:
     def results(self, job_id: str) -> Iterator[Json]:
         """Wait for an annotate job, then yield its documents in the order of the input."""
         self.wait(job_id)
-        rest = b""
-        for chunk in self.download(job_id, format="jsonl"):
-            *lines, rest = (rest + chunk).split(b"\n")
+        # Fetched ahead: the gateway drops a reader that pauses for long, as the caller may between documents.
+        with tempfile.TemporaryFile() as lines:
+            lines.writelines(self.download(job_id, format="jsonl"))
+            lines.seek(0)
             yield from map(json.loads, lines)
 
     def download(self, job_id: str, /, **arguments: Any) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from eligo.gateway.pages import catalog as catalog_page
 from eligo.gateway.pages import clusters, corpus, correcting, docs, evaluation, new_job, sign_in, status, trial
 from eligo.gateway.pages import jobs as job_pages
 from eligo.gateway.pages.browsing import add_template_words
+from eligo.gateway.traffic import stream_in_turns
 
 PAGES = (status, new_job, job_pages, corpus, trial, correcting, clusters, evaluation, catalog_page, docs, sign_in)
 API = (jobs, datasets, catalog, service)
@@ -44,6 +45,7 @@ def create_app(backend: Backend) -> Flask:
     add_template_words(app)
     app.before_request(security.admit)
     app.after_request(security.add_headers)
+    app.after_request(stream_in_turns)
     api = _Api(app)
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
     for routes in API:

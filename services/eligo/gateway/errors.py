@@ -8,12 +8,13 @@ from typing import Any
 
 from flask import Response, jsonify, make_response, render_template, request
 from marshmallow import ValidationError
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DataError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from eligo.core.errors import BacklogError, ConflictError, EligoError, NotFoundError
 from eligo.core.logs import failure_site
+from eligo.store.reserve import is_disk_full
 
 log = logging.getLogger(__name__)
 
@@ -68,11 +69,11 @@ def _explain(error: Exception) -> tuple[int, str, dict[str, str]]:
         )
     if isinstance(error, HTTPException):
         return error.code or 500, error.description or "", {}
-    if isinstance(error, OperationalError | PoolTimeoutError):
-        cause = str(getattr(error, "orig", error))
-        log.warning("The database failed: %s", cause)
-        full = "disk is full" in cause or "No space left" in cause
-        return 503, "The database's disk is full." if full else "The database cannot be reached.", {}
+    if isinstance(error, DataError | OverflowError):
+        return 422, "A number in the request is out of range.", {}
+    if isinstance(error, OperationalError | PoolTimeoutError) or is_disk_full(error):
+        log.warning("The database failed: %s", getattr(error, "orig", error))
+        return 503, "The database's disk is full." if is_disk_full(error) else "The database cannot be reached.", {}
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return 503, "The gateway's disk is full.", {}
     log.error("%s %s raised %s", request.method, request.url_rule, failure_site(error))

@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import shlex
 import signal
+import socket
 from dataclasses import replace
 
 import waitress
@@ -16,6 +17,7 @@ from eligo.gateway.app import create_app
 from eligo.gateway.backend import Backend
 from eligo.gateway.housekeeping import start_housekeeping
 from eligo.gateway.refusals import refuse_early
+from eligo.gateway.traffic import BUFFER_BYTES, MOST_CONNECTIONS, Traffic
 from eligo.store.database import Database, open_database
 from eligo.store.keys import list_keys
 
@@ -43,19 +45,24 @@ def serve(settings: Settings, host: str, port: int) -> None:
     check_keys_for(host, database)
     app = create_app(Backend(database=database, publisher=Publisher(settings), exposed=not is_loopback(host)))
     refuse_early(settings.limits)
+    traffic = Traffic(threads=MOST_WAITING + _THREADS_NOT_WAITING, stall_seconds=settings.stall_seconds)
     try:
         server = waitress.create_server(
             app,
             host=host,
             port=port,
             ident="eligo",
-            threads=MOST_WAITING + _THREADS_NOT_WAITING,
-            connection_limit=500,
+            map=traffic.sockets,
+            _dispatcher=traffic,
+            connection_limit=MOST_CONNECTIONS,
             asyncore_use_poll=True,
-            outbuf_high_watermark=1 << 20,
+            outbuf_high_watermark=BUFFER_BYTES,
+            # Only X-Forwarded-Proto is read, and only to make a cookie stricter.
+            clear_untrusted_proxy_headers=False,
         )
     except (OSError, ValueError) as error:
         raise EligoError(f"Eligo cannot listen on {host} port {port}: {error}") from None
+    server.adj.socket_options = [*server.adj.socket_options, (socket.SOL_SOCKET, socket.SO_SNDBUF, BUFFER_BYTES)]
     start_housekeeping(database)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     log.info("The gateway listens on %s port %d.", host, port)

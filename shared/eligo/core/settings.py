@@ -31,6 +31,7 @@ class Settings:
     log_format: Literal["text", "json"] = "text"
     lease_seconds: Annotated[float, msgspec.Meta(ge=3)] = 15.0
     drain_seconds: NotNegative = 25.0
+    stall_seconds: Annotated[float, msgspec.Meta(ge=1)] = 60.0
     retention_days: NotNegative = 0.0
     limits: Limits = DEFAULT_LIMITS
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +12,7 @@ from msgspec import Meta
 from eligo.core.errors import InputError
 from eligo.formats.options import ReadOptions
 from eligo.jobs.contract import JobKind, WithCorrections
+from eligo.jobs.inline import InlineDocuments
 from eligo.jobs.registry import kind_named
 
 Options = TypeVar("Options")
@@ -40,15 +41,12 @@ SOURCE_FIELDS = frozenset(field.name for part in (Origin, ReadOptions) for field
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source:
-    documents: tuple[dict[str, Any], ...] | None
+    documents: InlineDocuments | None
     datasets: tuple[str, ...]
     job: str | None
     corrections: WithCorrections
     nct_ids: tuple[str, ...]
     reading: ReadOptions
-
-    def as_jsonl(self) -> bytes:
-        return "".join(json.dumps(document) + "\n" for document in self.documents or ()).encode()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,7 +85,7 @@ def parse_request(kind_name: str, body: Mapping[str, Any]) -> JobRequest:
         options=msgspec.to_builtins(parse_options(options, kind.options)),
         sources=sources,
         callback=None if callback is None else parse_options(callback, Callback),
-        digest=hashlib.sha256(json.dumps([kind_name, body], sort_keys=True).encode()).hexdigest(),
+        digest=_digest(kind_name, body),
     )
 
 
@@ -102,20 +100,43 @@ def parse_options(given: Mapping[str, Any], options: type[Options], *, strict: b
         raise InputError(str(error).replace("`$.", "`")) from None
 
 
+def _digest(kind_name: str, body: Mapping[str, Any]) -> str:
+    """The SHA-256 of `json.dumps([kind_name, body], sort_keys=True)`, which stored idempotency keys are held to."""
+    digest = hashlib.sha256(f"[{json.dumps(kind_name)}, ".encode())
+    for piece in (*_sorted_json(body, depth=2), b"]"):
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+def _sorted_json(value: Any, depth: int) -> Iterator[bytes]:
+    if isinstance(value, InlineDocuments):
+        yield value.sorted_json
+    elif depth and value and isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        for position, key in enumerate(sorted(value)):
+            yield f"{', ' if position else '{'}{json.dumps(key)}: ".encode()
+            yield from _sorted_json(value[key], depth - 1)
+        yield b"}"
+    else:
+        yield json.dumps(value, sort_keys=True).encode()
+
+
 def _parse_source(name: str, given: Mapping[str, Any], corrections: WithCorrections) -> Source | None:
     given = {key: value for key, value in given.items() if value is not None}
     where = {field.name: given.pop(field.name) for field in fields(Origin) if field.name in given}
+    documents = where.pop("documents") if isinstance(where.get("documents"), InlineDocuments) else None
     origin, reading = parse_options(where, Origin), parse_options(given, ReadOptions)
+    if origin.documents is not None:
+        documents = InlineDocuments.of(origin.documents)
     datasets = (origin.dataset, *origin.datasets) if origin.dataset is not None else origin.datasets
-    ways = [origin.documents is not None, origin.job is not None, bool(datasets or origin.nct_ids)]
+    ways = [documents is not None, origin.job is not None, bool(datasets or origin.nct_ids)]
     if not any(ways):
         return None
     if sum(ways) > 1:
         raise InputError(f"Give the {name} one way: as documents, as a job, or as datasets and NCT ids.")
-    if origin.documents == ():
+    if documents and not documents.jsonl:
         raise InputError(f"The {name} has no documents.")
     return Source(
-        documents=origin.documents,
+        documents=documents,
         datasets=datasets,
         job=origin.job,
         corrections=origin.corrections or corrections,

@@ -8,8 +8,9 @@ from typing import get_args
 from sqlalchemy import delete, func, select
 
 from eligo.jobs.contract import Queue
+from eligo.store.access import OPERATOR, Caller
 from eligo.store.database import Database, upsert
-from eligo.store.scheduling import UNFINISHED, WORKER_SILENCE_SECONDS
+from eligo.store.scheduling import DELETED, UNFINISHED, WORKER_SILENCE_SECONDS
 from eligo.store.tables import Now, jobs, steps, workers
 
 QUEUES: tuple[str, ...] = get_args(Queue)
@@ -68,11 +69,11 @@ def live_workers(database: Database) -> list[LiveWorker]:
     ]
 
 
-def queue_loads(database: Database, alive: Sequence[LiveWorker]) -> list[QueueLoad]:
+def queue_loads(database: Database, alive: Sequence[LiveWorker], caller: Caller = OPERATOR) -> list[QueueLoad]:
     query = (
         select(steps.c.queue, steps.c.state, func.count())
         .join(jobs)
-        .where(jobs.c.state.in_(UNFINISHED), steps.c.state.in_(("planned", *UNFINISHED)))
+        .where(caller.sees(jobs), jobs.c.state.in_(UNFINISHED), steps.c.state.in_(("planned", *UNFINISHED)))
         .group_by(steps.c.queue, steps.c.state)
     )
     with database.read() as sql:
@@ -88,8 +89,8 @@ def queue_loads(database: Database, alive: Sequence[LiveWorker]) -> list[QueueLo
     ]
 
 
-def job_counts(database: Database) -> dict[tuple[str, str], int]:
+def job_counts(database: Database, caller: Caller) -> dict[tuple[str, str], int]:
     """How many jobs there are of each kind and state."""
+    seen = select(jobs.c.kind, jobs.c.state, func.count()).where(caller.sees(jobs), jobs.c.state != DELETED)
     with database.read() as sql:
-        rows = sql.execute(select(jobs.c.kind, jobs.c.state, func.count()).group_by(jobs.c.kind, jobs.c.state))
-        return {(kind, state): count for kind, state, count in rows}
+        return {(kind, state): count for kind, state, count in sql.execute(seen.group_by(jobs.c.kind, jobs.c.state))}

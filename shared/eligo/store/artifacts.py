@@ -13,14 +13,15 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import Connection, delete, exists, select, update
+from sqlalchemy import Connection, delete, func, select, update
 
 from eligo.core.errors import NotFoundError
 from eligo.store.database import Database, upsert
 from eligo.store.tables import artifact_chunks, artifact_holds, artifacts
 
 CHUNK_BYTES = 1 << 20
-_BATCH = 500
+# Before a holder's name, on the holds that it has ended and that are still to be swept.
+LET_GO = "let go by "
 
 
 def opened(content: bytes | Path) -> BinaryIO:
@@ -36,7 +37,7 @@ def digest_of(stream: BinaryIO) -> str:
 
 
 def hold(sql: Connection, digest: str, holder: str, purpose: str = "") -> None:
-    # The idle update locks the row, which `let_go` waits for.
+    # The idle update locks the row, which a sweep waits for.
     new = upsert(sql, artifacts).values(digest=digest, complete=False)
     sql.execute(new.on_conflict_do_update(index_elements=["digest"], set_={"complete": artifacts.c.complete}))
     held = upsert(sql, artifact_holds).values(holder=holder, purpose=purpose, digest=digest)
@@ -49,26 +50,26 @@ def fill(database: Database, digest: str, stream: BinaryIO) -> None:
         if sql.scalar(select(artifacts.c.complete).where(artifacts.c.digest == digest)):
             return
     stream.seek(0)
+    database.keep_reserve()
     for position in count():
         chunk = stream.read(CHUNK_BYTES)
         row = {"digest": digest, "position": position, "data": zlib.compress(chunk, 3)}
         with database.write() as sql:
             sql.execute(upsert(sql, artifact_chunks).on_conflict_do_nothing(), row)
             if len(chunk) < CHUNK_BYTES:
-                sql.execute(update(artifacts).where(artifacts.c.digest == digest).values(complete=True))
+                # If the holder was deleted meanwhile, a sweep has taken some of the chunks.
+                whole = select(func.count()).where(artifact_chunks.c.digest == digest).scalar_subquery() > position
+                sql.execute(update(artifacts).where(artifacts.c.digest == digest).values(complete=whole))
                 return
 
 
 def let_go(sql: Connection, holder: str, purpose: str | None = None, *, keeping: str = "") -> None:
-    """End a holder's holds (those of one purpose, if given), and delete what nobody else holds."""
+    """End a holder's holds (those of one purpose, if given), for `sweeping.sweep_files` to follow the commit."""
     held = delete(artifact_holds).where(artifact_holds.c.holder == holder, artifact_holds.c.digest != keeping)
     if purpose is not None:
         held = held.where(artifact_holds.c.purpose == purpose)
-    digests = sorted(set(sql.scalars(held.returning(artifact_holds.c.digest))))
-    for start in range(0, len(digests), _BATCH):
-        among = artifacts.c.digest.in_(digests[start : start + _BATCH])
-        sql.execute(select(artifacts.c.digest).where(among).order_by(artifacts.c.digest).with_for_update())
-        sql.execute(delete(artifacts).where(among, ~exists().where(artifact_holds.c.digest == artifacts.c.digest)))
+    for digest in sorted(set(sql.scalars(held.returning(artifact_holds.c.digest)))):
+        hold(sql, digest, LET_GO + holder)
 
 
 def chunks(database: Database, digest: str) -> Iterator[bytes]:

@@ -17,6 +17,7 @@ from eligo.store.catalog import add_resource
 from eligo.store.database import Database
 from eligo.store.indexing import index_rows, write_rows
 from eligo.store.scheduling import Dispatch, advance, end, lock_job, plan
+from eligo.store.sweeping import sweep_files
 from eligo.store.tables import Now, jobs, steps
 
 MOST_STRIKES = 5
@@ -94,6 +95,7 @@ def record_checkpoint(database: Database, claim: Claim, digest: str) -> None:
     with standing(database, claim) as (sql, job, step):
         sql.execute(update(steps).filter_by(id=step.id).values(checkpoint=digest, strikes=0, deaths=0))
         artifacts.let_go(sql, job.id, claim.checkpoint_purpose, keeping=digest)
+    sweep_files(database, job.id)
 
 
 def finish_step(
@@ -114,7 +116,10 @@ def finish_step(
         plan(sql, job, outcome.instead, step.phase, part_of=step.id)
         for distance, planned in enumerate(outcome.then, start=1):
             plan(sql, job, planned, step.phase + distance)
-        return advance(sql, job.id)
+        dispatches = advance(sql, job.id)
+    if step.checkpoint:
+        sweep_files(database, job.id)
+    return dispatches
 
 
 def fail_step(database: Database, claim: Claim, error: str) -> None:

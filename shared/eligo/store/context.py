@@ -20,6 +20,7 @@ from eligo.store import artifacts
 from eligo.store.claims import Claim, record_checkpoint, report_progress, standing
 from eligo.store.database import Database, new_id
 from eligo.store.results import StoredResult
+from eligo.store.scheduling import DELETED
 from eligo.store.submission import StoredSource
 from eligo.store.tables import jobs
 
@@ -72,7 +73,7 @@ class StepContext(StoredResult):
         if not self.has(source) or (job_id := self._sources[source].job) is None:
             return None
         with self._database.read() as sql:
-            kind = sql.scalar(select(jobs.c.kind).filter_by(id=job_id))
+            kind = sql.scalar(select(jobs.c.kind).where(jobs.c.id == job_id, jobs.c.state != DELETED))
         if kind is None:
             raise InputError(f"Its input, job {job_id}, has been deleted.")
         return StoredResult(self._database, job_id, kind)

@@ -10,12 +10,14 @@ from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.database import Database, new_id
 from eligo.store.paging import Page, Paging, newest_first
+from eligo.store.sweeping import sweep_files
 from eligo.store.tables import Now, datasets
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dataset:
     id: str
+    owner: str
     name: str
     size: int
     artifact: str
@@ -33,12 +35,12 @@ def add_dataset(database: Database, caller: Caller, name: str, stream: BinaryIO)
         artifacts.hold(sql, digest, dataset_id)
     try:
         artifacts.fill(database, digest, stream)
+        with database.write() as sql:
+            sql.execute(update(datasets).filter_by(id=dataset_id).values(ready=True))
+            return find_dataset(sql, caller, dataset_id)
     except BaseException:
         delete_dataset(database, caller, dataset_id)  # On a full disk above all, half a file must not stay.
         raise
-    with database.write() as sql:
-        sql.execute(update(datasets).filter_by(id=dataset_id).values(ready=True))
-        return find_dataset(sql, caller, dataset_id)
 
 
 def find_dataset(sql: Connection, caller: Caller, dataset_id: str) -> Dataset:
@@ -55,10 +57,14 @@ def list_datasets(database: Database, caller: Caller, paging: Paging) -> Page[Da
 
 def delete_dataset(database: Database, caller: Caller, dataset_id: str) -> None:
     """Jobs that were given the dataset keep their own hold on its content."""
-    with database.write() as sql:
+
+    def remove(sql: Connection) -> None:
         if not sql.execute(delete(datasets).where(datasets.c.id == dataset_id, caller.sees(datasets))).rowcount:
             raise _unknown(dataset_id)
         artifacts.let_go(sql, dataset_id)
+
+    database.freeing(remove)
+    sweep_files(database, dataset_id)
 
 
 def _unknown(dataset_id: str) -> NotFoundError:

@@ -5,15 +5,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, Row, delete, func, select, update
 
-from eligo.core.errors import ConflictError, NotFoundError
+from eligo.core.errors import BacklogError, ConflictError, NotFoundError
 from eligo.jobs.contract import Resource
-from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.database import Database
 from eligo.store.paging import Page, Paging, newest_first
-from eligo.store.scheduling import LOCAL, UNFINISHED, Dispatch, State, end, lock_job, start_if_free
+from eligo.store.scheduling import (
+    DELETED,
+    LOCAL,
+    UNFINISHED,
+    Dispatch,
+    State,
+    end,
+    lock_job,
+    start_if_free,
+    take_back_steps,
+)
+from eligo.store.sweeping import sweep_job
 from eligo.store.tables import callbacks, job_needs, jobs, steps
 
 
@@ -40,6 +51,7 @@ class Job:
 
 
 _STOPPED = ("failed", "cancelled")
+_BACKLOG_LOCK = 0xE1161
 _DONE_IN_RUNNING_STEPS = (
     select(func.coalesce(func.sum(steps.c.done), 0).cast(jobs.c.done.type))
     .where(steps.c.job == jobs.c.id, steps.c.state == "running")
@@ -48,7 +60,7 @@ _DONE_IN_RUNNING_STEPS = (
 _ALL = select(
     *(jobs.c[field.name] for field in fields(Job) if field.name != "done"),
     (jobs.c.done + _DONE_IN_RUNNING_STEPS).label("done"),
-)
+).where(jobs.c.state != DELETED)
 
 
 def get_job(database: Database, caller: Caller, job_id: str) -> Job:
@@ -82,7 +94,7 @@ def resources_of(database: Database, job_id: str) -> list[Resource]:
     """The models and lexicons that a job was given."""
     with database.read() as sql:
         given = sql.scalar(select(jobs.c.resources).filter_by(id=job_id)) or {}
-    return [Resource(**resource) for resource in given.values()]
+    return msgspec.convert(list(given.values()), list[Resource])
 
 
 def lock_own_job(sql: Connection, caller: Caller, job_id: str) -> Row[Any]:
@@ -92,18 +104,32 @@ def lock_own_job(sql: Connection, caller: Caller, job_id: str) -> Row[Any]:
     return job
 
 
+def check_backlog(sql: Connection, owner: str, most: int) -> None:
+    """Comes first in a transaction that adds an unfinished job. Those of one owner take turns from here on."""
+    if sql.dialect.name == "postgresql":
+        sql.execute(select(func.pg_advisory_xact_lock(_BACKLOG_LOCK, func.hashtext(owner))))
+    unfinished = jobs.c.owner == owner, jobs.c.state.in_(UNFINISHED), jobs.c.queue != LOCAL
+    if (backlog := sql.execute(select(func.count()).where(*unfinished)).scalar_one()) >= most:
+        raise BacklogError(f"You have {backlog} unfinished jobs, the most allowed. Send this one again later.")
+
+
 def cancel_job(database: Database, caller: Caller, job_id: str) -> None:
-    with database.write() as sql:
+    def cancel(sql: Connection) -> None:
         state = lock_own_job(sql, caller, job_id).state
         if state in UNFINISHED:
             end(sql, job_id, "cancelled")
         elif state != "cancelled":
             raise ConflictError(f"Job {job_id} has already {state}.")
 
+    database.freeing(cancel)
+
 
 def retry_job(database: Database, caller: Caller, job_id: str, *, local: bool = False) -> list[Dispatch]:
     """Go on with a stopped job, from its finished steps and checkpoints. A local job stops when it is killed."""
+    seen = get_job(database, caller, job_id)
     with database.write() as sql:
+        if seen.state in _STOPPED and seen.queue != LOCAL:
+            check_backlog(sql, seen.owner, database.settings.limits.backlog)
         job = lock_own_job(sql, caller, job_id)
         if local != (job.queue == LOCAL):
             where = "with --server" if local else "without --server, where it began"
@@ -122,13 +148,19 @@ def retry_job(database: Database, caller: Caller, job_id: str, *, local: bool = 
 
 def delete_job(database: Database, caller: Caller, job_id: str) -> None:
     """Remove a job with its files, stopping it if need be. What it put in the catalog stays."""
-    with database.write() as sql:
+
+    def hide(sql: Connection) -> None:
         lock_own_job(sql, caller, job_id)
         waiters = select(job_needs.c.job).filter_by(needs=job_id)
         if waiter := sql.scalar(select(jobs.c.id).where(jobs.c.id.in_(waiters), jobs.c.state.in_(UNFINISHED))):
             raise ConflictError(f"Job {waiter} still needs job {job_id}. Wait for it, or cancel it.")
-        sql.execute(delete(jobs).filter_by(id=job_id))
-        artifacts.let_go(sql, job_id)
+        sql.execute(update(jobs).filter_by(id=job_id).values(state=DELETED, idempotency_key=None))
+        sql.execute(delete(job_needs).filter_by(needs=job_id))
+        sql.execute(delete(callbacks).filter_by(job=job_id))
+        take_back_steps(sql, job_id)
+
+    database.freeing(hide)
+    sweep_job(database, job_id)
 
 
 def _unknown(job_id: str) -> NotFoundError:

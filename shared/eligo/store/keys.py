@@ -5,15 +5,16 @@ import re
 import secrets
 from dataclasses import dataclass
 
-from sqlalchemy import delete, exists, insert, select, update
+from sqlalchemy import delete, exists, func, insert, select, update
 
 from eligo.core.errors import ConflictError, InputError, NotFoundError
 from eligo.store.access import OPERATOR, Caller
 from eligo.store.database import Database, upsert
-from eligo.store.tables import Now, api_keys, sessions
+from eligo.store.tables import Now, api_keys, jobs, metadata, sessions
 
 SESSION_SECONDS = 12 * 3600
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}")
+_OWNED = [table for table in metadata.sorted_tables if "owner" in table.c]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,6 +59,23 @@ def keys_were_made(database: Database) -> bool:
     """Revoked keys count: revoking the last one must not open the door."""
     with database.read() as sql:
         return bool(sql.scalar(select(exists(api_keys.select()))))
+
+
+def count_keyless(database: Database) -> int:
+    """How many jobs, datasets, models, lexicons and schemes were made without a key. Only admin keys see them."""
+    with database.read() as sql:
+        return sum(sql.execute(select(func.count()).where(t.c.owner == OPERATOR.name)).scalar_one() for t in _OWNED)
+
+
+def adopt_keyless(database: Database, name: str) -> int:
+    """Give a key all that was made without one. Returns how many things that was."""
+    with database.write() as sql:
+        if not sql.scalar(select(exists().where(api_keys.c.name == name, ~api_keys.c.revoked))):
+            raise NotFoundError(f"There is no valid key named {name!r}.")
+        taken = select(jobs.c.idempotency_key).filter_by(owner=name).correlate(None)
+        clashing = update(jobs).where(jobs.c.owner == OPERATOR.name, jobs.c.idempotency_key.in_(taken))
+        sql.execute(clashing.values(idempotency_key=None))
+        return sum(sql.execute(update(t).filter_by(owner=OPERATOR.name).values(owner=name)).rowcount for t in _OWNED)
 
 
 def key_matching(database: Database, presented: str) -> Key | None:

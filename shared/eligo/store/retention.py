@@ -9,13 +9,15 @@ from eligo.store.access import OPERATOR
 from eligo.store.database import Database
 from eligo.store.datasets import delete_dataset
 from eligo.store.jobs import delete_job
+from eligo.store.sweeping import sweep_leftovers
 from eligo.store.tables import Now, datasets, jobs
 
 _DAY = 86_400
 
 
 def delete_expired(database: Database) -> int:
-    """Delete what is older than the retention, and uploads that a kill cut short. Returns how many things went."""
+    """Delete what is older than the retention, and what a kill left half done. Returns how many things went."""
+    sweep_leftovers(database)
     days = database.settings.retention_days
     stale_uploads = ~datasets.c.ready & (datasets.c.created_at < Now() - _DAY)
     if days:

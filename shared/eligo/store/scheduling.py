@@ -6,6 +6,7 @@ changes to a job and its steps. Those that queue steps return them, to be publis
 
 import logging
 import os
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -20,6 +21,8 @@ log = logging.getLogger(__name__)
 
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 UNFINISHED = ("queued", "running")
+# The state of a job whose rows and files are being removed. Nobody sees it any more.
+DELETED = "deleted"
 # The queue of a job that the command line runs by itself. No worker serves it.
 LOCAL = "local"
 SMALLEST_WINDOW = 8
@@ -33,7 +36,9 @@ class Dispatch:
 
 
 def lock_job(sql: Connection, job_id: str) -> Row[Any] | None:
-    return sql.execute(select(jobs).filter_by(id=job_id).with_for_update(key_share=True)).first()
+    return sql.execute(
+        select(jobs).where(jobs.c.id == job_id, jobs.c.state != DELETED).with_for_update(key_share=True)
+    ).first()
 
 
 def plan(sql: Connection, job: Row[Any], planned: Sequence[Step], phase: int, part_of: int | None = None) -> None:
@@ -74,22 +79,35 @@ def start_if_free(sql: Connection, job_id: str) -> list[Dispatch]:
 
 def end(sql: Connection, job_id: str, state: State, error: str | None = None) -> list[Dispatch]:
     """End a job, and start or fail those that wait for it. Unfinished steps stay planned, for a retry."""
+    _record_end(sql, job_id, state, error)
+    if state == "succeeded":
+        return [dispatch for waiter in _waiters(sql, job_id) for dispatch in start_if_free(sql, waiter)]
+    stopped = deque([(job_id, state)])  # A chain may be longer than Python's stack is deep.
+    while stopped:
+        needed, how = stopped.popleft()
+        for waiter in _waiters(sql, needed):
+            _record_end(sql, waiter, "failed", f"Its input, job {needed}, ended as {how}.")
+            stopped.append((waiter, "failed"))
+    return []
+
+
+def take_back_steps(sql: Connection, job_id: str) -> None:
+    under_way = update(steps).where(steps.c.job == job_id, steps.c.state.in_(UNFINISHED))
+    sql.execute(under_way.values(state="planned", lease_until=None))
+
+
+def _record_end(sql: Connection, job_id: str, state: State, error: str | None) -> None:
     with logging_for(job_id):
         log.info("The job has ended as %s.", state)
     sql.execute(update(jobs).filter_by(id=job_id).values(state=state, error=error, finished_at=Now()))
-    under_way = update(steps).where(steps.c.job == job_id, steps.c.state.in_(UNFINISHED))
-    sql.execute(under_way.values(state="planned", lease_until=None))
+    take_back_steps(sql, job_id)
     sql.execute(update(callbacks).filter_by(job=job_id).values(attempts=0, due_at=Now()))
-    dispatches = []
-    for waiter_id in sql.scalars(select(job_needs.c.job).filter_by(needs=job_id).order_by(job_needs.c.job)).all():
-        waiter = lock_job(sql, waiter_id)
-        if waiter is None or waiter.state != "queued":
-            continue
-        if state == "succeeded":
-            dispatches += start_if_free(sql, waiter_id)
-        else:
-            end(sql, waiter_id, "failed", f"Its input, job {job_id}, ended as {state}.")
-    return dispatches
+
+
+def _waiters(sql: Connection, job_id: str) -> list[str]:
+    """The queued jobs that name this one, locked."""
+    named_by = sql.scalars(select(job_needs.c.job).filter_by(needs=job_id).order_by(job_needs.c.job)).all()
+    return [job.id for waiter in named_by if (job := lock_job(sql, waiter)) and job.state == "queued"]
 
 
 def _window(sql: Connection, job_id: str) -> int:

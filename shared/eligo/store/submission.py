@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from eligo.core.errors import BacklogError, ConflictError, InputError, NotFoundError
@@ -16,7 +16,7 @@ from eligo.store.access import Caller
 from eligo.store.catalog import find_resource
 from eligo.store.database import Database, new_id
 from eligo.store.datasets import Dataset, add_dataset, delete_dataset, find_dataset
-from eligo.store.jobs import lock_own_job
+from eligo.store.jobs import check_backlog, lock_own_job
 from eligo.store.scheduling import LOCAL, UNFINISHED, Dispatch, plan, start_if_free
 from eligo.store.tables import Now, callbacks, job_needs, jobs
 
@@ -43,19 +43,20 @@ def submit(
     """The job's id and the steps to publish. The same idempotency `key` and request give the same job."""
     if earlier := _job_for_key(database, caller, request, key):
         return earlier, []
-    _check_backlog(database, caller)
     inline = {
-        name: add_dataset(database, caller, "documents.jsonl", io.BytesIO(source.as_jsonl()))
+        name: add_dataset(database, caller, "documents.jsonl", io.BytesIO(source.documents.jsonl))
         for name, source in request.sources.items()
         if source.documents is not None
     }
     try:
         with database.write() as sql:
+            if not local:
+                check_backlog(sql, caller.name, database.settings.limits.backlog)
             job_id = _record(sql, caller, request, inline, key, local)
             return job_id, start_if_free(sql, job_id)
     except NotFoundError as error:
         raise InputError(str(error)) from None
-    except IntegrityError:
+    except (IntegrityError, BacklogError):
         if earlier := _job_for_key(database, caller, request, key):
             return earlier, []
         raise
@@ -72,14 +73,6 @@ def _job_for_key(database: Database, caller: Caller, request: JobRequest, key: s
     if job and job.request_digest != request.digest:
         raise ConflictError(f"This Idempotency-Key was used for another request, job {job.id}.")
     return job.id if job else None
-
-
-def _check_backlog(database: Database, caller: Caller) -> None:
-    unfinished = jobs.c.owner == caller.name, jobs.c.state.in_(UNFINISHED), jobs.c.queue != LOCAL
-    with database.read() as sql:
-        backlog = sql.execute(select(func.count()).where(*unfinished)).scalar_one()
-    if backlog >= database.settings.limits.backlog:
-        raise BacklogError(f"You have {backlog} unfinished jobs, the most allowed. Send this one again later.")
 
 
 def _record(

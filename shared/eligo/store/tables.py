@@ -26,14 +26,19 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
 
+def storable(value: Any) -> Any:
+    """No database takes a lone surrogate, and PostgreSQL takes no NUL."""
+    return value.encode(errors="replace").decode().replace("\0", "\ufffd") if isinstance(value, str) else value
+
+
 class AnyText(TypeDecorator[str]):
-    """Text from outside. No database takes a lone surrogate, and PostgreSQL takes no NUL."""
+    """Text from outside."""
 
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and value.encode(errors="replace").decode().replace("\0", "\ufffd")
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> Any:
+        return storable(value)
 
 
 class Now(FunctionElement[float]):

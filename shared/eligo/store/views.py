@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from eligo.jobs.contract import Resource
 from eligo.jobs.registry import formats_of
+from eligo.store.catalog import OwnedResource
 from eligo.store.datasets import Dataset
 from eligo.store.jobs import Job
 
@@ -12,6 +12,7 @@ from eligo.store.jobs import Job
 def job_view(job: Job) -> dict[str, Any]:
     return {
         "id": job.id,
+        "owner": job.owner,
         "kind": job.kind,
         "state": job.state,
         "progress": {"done": job.done, "total": job.total},
@@ -26,11 +27,17 @@ def job_view(job: Job) -> dict[str, Any]:
 
 
 def dataset_view(dataset: Dataset) -> dict[str, Any]:
-    return {"id": dataset.id, "name": dataset.name, "size": dataset.size, "created_at": _timestamp(dataset.created_at)}
+    return {
+        "id": dataset.id,
+        "owner": dataset.owner,
+        "name": dataset.name,
+        "size": dataset.size,
+        "created_at": _timestamp(dataset.created_at),
+    }
 
 
-def resource_view(resource: Resource) -> dict[str, Any]:
-    return {"id": resource.id, "name": resource.name, "card": resource.card}
+def resource_view(resource: OwnedResource) -> dict[str, Any]:
+    return {"id": resource.id, "owner": resource.owner, "name": resource.name, "card": resource.card}
 
 
 def _timestamp(seconds: float | None) -> str | None:

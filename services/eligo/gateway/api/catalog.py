@@ -27,7 +27,7 @@ def _add_routes(collection: str, shelf: Shelf) -> None:
         return page_view(catalog.list_resources(database(), caller(), shelf, paging), paging, resource_view)
 
     @blueprint.get(f"/{collection}/<path:id_or_name>", endpoint=f"get_{shelf}")
-    @blueprint.doc(summary=f"A {shelf}'s card. A name means the newest of that name.")
+    @blueprint.doc(summary=f"A {shelf}'s card. A name means your newest of that name.")
     @blueprint.response(200, ResourceSchema)
     def get(id_or_name: str) -> dict[str, Any]:
         return resource_view(catalog.get_resource(database(), caller(), shelf, id_or_name))

@@ -1,14 +1,14 @@
 """`/v1/jobs`."""
 
-import json
 import threading
 from collections import defaultdict
 from typing import Any
 
-from flask import Response, abort, request, url_for
+from flask import Response, request, url_for
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
+from eligo.gateway.api.bodies import read_body
 from eligo.gateway.api.requests import fields_of, request_schema
 from eligo.gateway.api.schemas import JobFilterSchema, JobSchema, page_schema, page_view
 from eligo.gateway.backend import backend, caller, database
@@ -56,22 +56,10 @@ def _add_submit_route(route: str, kind_names: list[str]) -> None:
     @blueprint.arguments(IdempotencySchema, location="headers", as_kwargs=True)
     @blueprint.response(202, JobSchema)
     def submit(key: str | None = None) -> tuple[Json, dict[str, str]]:
-        given = _json_object()
+        given = read_body()
         kind_name = kind_for_route(route, given.get("task"))
         job_id = submit_job(kind_name, request_schema(kind_name)().load(given), key)
         return _job(job_id), {"Location": url_for(".get_job", job_id=job_id)}
-
-
-def _json_object() -> Json:
-    try:
-        given = json.loads(request.get_data())
-    except ValueError as error:
-        abort(400, f"The body is not JSON: {error}")
-    except RecursionError:
-        abort(400, "The body's JSON is nested too deeply.")
-    if not isinstance(given, dict):
-        abort(400, 'The body must be a JSON object, such as {"documents": [{"id": "a", "text": "..."}]}.')
-    return given
 
 
 def _job(job_id: str) -> Json:

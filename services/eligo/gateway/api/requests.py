@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any
 
 import msgspec
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate
 from msgspec import inspect
 
 from eligo.formats.options import ReadOptions
+from eligo.jobs.inline import InlineDocuments
 from eligo.jobs.registry import kind_named
 from eligo.jobs.request import Callback, Origin
 
@@ -17,6 +18,26 @@ Field = fields.Field[Any]
 
 # Described, but left to the job's reader to judge: a bad document fails alone, as it does in a file.
 _DOCUMENT = {"properties": {"id": {"type": "string"}, "text": {"type": "string"}}, "required": ["id", "text"]}
+
+
+class _List(fields.List[Any]):
+    """Stops at its first wrong item: a message for each of millions would take a gigabyte."""
+
+    def _deserialize(self, value: Any, attr: Any, data: Any, **options: Any) -> Any:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        items = []
+        for position, item in enumerate(value):
+            try:
+                items.append(self.inner.deserialize(item, **options))
+            except ValidationError as error:
+                raise ValidationError({position: error.messages}) from None
+        return items
+
+
+class _Documents(_List):
+    def _deserialize(self, value: Any, attr: Any, data: Any, **options: Any) -> Any:
+        return value if isinstance(value, InlineDocuments) else super()._deserialize(value, attr, data, **options)
 
 
 @cache
@@ -47,7 +68,7 @@ def fields_of(options: type) -> dict[str, Field]:
 
 def _source_fields() -> dict[str, Field]:
     origin = fields_of(Origin)
-    documents = fields.List(fields.Dict(metadata=_DOCUMENT), allow_none=True, metadata=origin["documents"].metadata)
+    documents = _Documents(fields.Dict(metadata=_DOCUMENT), allow_none=True, metadata=origin["documents"].metadata)
     return origin | {"documents": documents} | fields_of(ReadOptions)
 
 
@@ -96,7 +117,7 @@ def _anything(_: Any, common: dict[str, Any]) -> Field:
 
 
 def _list(sequence: Any, common: dict[str, Any]) -> Field:
-    return fields.List(_field(sequence.item_type), validate=_size(sequence), **common)
+    return _List(_field(sequence.item_type), validate=_size(sequence), **common)
 
 
 def _choice(literal: Any, common: dict[str, Any]) -> Field:

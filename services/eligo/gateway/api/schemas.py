@@ -29,8 +29,13 @@ def _time(*, always: bool = False) -> fields.String:
     return fields.String(required=True, allow_none=not always, metadata={"format": "date-time"})
 
 
+def _owner() -> fields.String:
+    return fields.String(required=True, metadata={"description": "The name of the key that made it, or `operator`."})
+
+
 class JobSchema(Schema):
     id = fields.String(required=True)
+    owner = _owner()
     kind = fields.String(required=True)
     state = fields.String(required=True, validate=validate.OneOf(get_args(State)))
     progress = fields.Nested(ProgressSchema, required=True)
@@ -45,6 +50,7 @@ class JobSchema(Schema):
 
 class DatasetSchema(Schema):
     id = fields.String(required=True)
+    owner = _owner()
     name = fields.String(required=True)
     size = fields.Integer(required=True, metadata={"description": "In bytes."})
     created_at = _time(always=True)
@@ -52,6 +58,7 @@ class DatasetSchema(Schema):
 
 class ResourceSchema(Schema):
     id = fields.String(required=True)
+    owner = _owner()
     name = fields.String(required=True)
     card = fields.Dict(required=True)
 

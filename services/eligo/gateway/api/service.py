@@ -10,7 +10,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from eligo.gateway.backend import backend, database
+from eligo.broker.tls import CERTIFICATE_ADVICE
+from eligo.gateway.backend import backend, caller, database
 from eligo.store import activity
 
 blueprint = Blueprint("service", __name__, description="For probes and monitoring.")
@@ -37,7 +38,8 @@ def readyz() -> dict[str, Any]:
     """The database and the broker answer and a worker has loaded its models; else 503."""
     workers = activity.live_workers(database())
     if backend().publisher.length("interactive") is None:
-        abort(503, "The broker cannot be reached. Jobs are accepted, and run when it is back.")
+        cause = CERTIFICATE_ADVICE if backend().publisher.untrusted else "The broker cannot be reached."
+        abort(503, f"{cause} Jobs are accepted, and run when it is back.")
     if not workers:
         abort(503, "No worker is ready. Jobs are accepted, and run when one is.")
     return {"status": "ok", "workers": len(workers)}
@@ -46,14 +48,14 @@ def readyz() -> dict[str, Any]:
 class _Ledger(Collector):
     def collect(self) -> Iterator[Metric]:
         workers = activity.live_workers(database())
-        loads = activity.queue_loads(database(), workers)
+        loads = activity.queue_loads(database(), workers, caller())
         for name, field, meaning in _QUEUE_GAUGES:
             gauge = GaugeMetricFamily(name, meaning, labels=["queue"])
             for load in loads:
                 gauge.add_metric([load.name], getattr(load, field))
             yield gauge
         jobs = GaugeMetricFamily("eligo_jobs", "Jobs in the ledger.", labels=["kind", "state"])
-        for labels, count in activity.job_counts(database()).items():
+        for labels, count in activity.job_counts(database(), caller()).items():
             jobs.add_metric(labels, count)
         yield jobs
         yield GaugeMetricFamily("eligo_worker_slots", "Processes that run steps.", sum(w.slots for w in workers))
@@ -69,7 +71,7 @@ _QUEUE_GAUGES = (
 @blueprint.get("/metrics")
 @blueprint.doc(responses={"200": {"description": "Prometheus text.", "content": {"text/plain": {}}}})
 def metrics() -> Response:
-    """Backlog, running steps and workers for each queue, and jobs by state."""
+    """Backlog, running steps and workers for each queue, and jobs by state. A key counts the jobs that it sees."""
     registry = CollectorRegistry()
     registry.register(_Ledger())
     return Response(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

@@ -20,8 +20,8 @@ def sign_in() -> ResponseReturnValue:
     if (key := key_matching(database(), request.form.get("key", "").strip())) is None:
         return render_template("sign_in.html", refused=True), 401
     response = redirect(url_for("page_status.status"), 303)
-    # Behind a proxy that ends TLS the gateway sees http, but the browser names the page's true origin.
-    secure = request.headers.get("Origin", "").startswith("https:")
+    # Behind a proxy that ends TLS the gateway sees http, but the browser or the proxy names the true scheme.
+    secure = any(request.headers.get(name, "").startswith("https") for name in ("Origin", "X-Forwarded-Proto"))
     token = begin_session(database(), key)
     response.set_cookie(COOKIE, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="Lax")
     return response

@@ -1,0 +1,35 @@
+"""Documents that come within a request. They are kept as bytes: as objects they would take up to 25 times the room."""
+
+import io
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self
+
+_BATCH = 1000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class InlineDocuments:
+    jsonl: bytes
+    # As one array with sorted keys, for the request's digest.
+    sorted_json: bytes
+
+    @classmethod
+    def of(cls, documents: Iterable[dict[str, Any]]) -> Self:
+        return cls.as_written((document, json.dumps(document)) for document in documents)
+
+    @classmethod
+    def as_written(cls, documents: Iterable[tuple[dict[str, Any], str]]) -> Self:
+        """From each document with its JSON, which need then not be written again."""
+        lines, array, remaining = io.BytesIO(), io.BytesIO(), iter(documents)
+        array.write(b"[")
+        while batch := list(islice(remaining, _BATCH)):
+            array.write(b", " if lines.tell() else b"")
+            array.write(json.dumps([document for document, _ in batch], sort_keys=True)[1:-1].encode())
+            # JSON has raw control characters only as space between its values, and never a NUL.
+            joined = "\0".join([written for _, written in batch]).replace("\n", " ").replace("\r", " ")
+            lines.write(joined.replace("\0", "\n").encode(errors="backslashreplace") + b"\n")
+        array.write(b"]")
+        return cls(jsonl=lines.getvalue(), sorted_json=array.getvalue())
