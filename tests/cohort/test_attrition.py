@@ -44,6 +44,11 @@ def run(tmp_path, definition, url, *options):
     return CliRunner().invoke(main, ["attrition", str(tmp_path / "cohort.json"), "--database", url, *options])
 
 
+def test_duckdb_may_download_no_extension(tmp_path):
+    with Database(duckdb_url(tmp_path / "cdm.duckdb", [])).session() as connection:
+        assert connection.execute("SELECT current_setting('autoinstall_known_extensions')").fetchone() == (False,)
+
+
 def test_duckdb_is_counted_and_left_unchanged(expression, tmp_path):
     url = duckdb_url(tmp_path / "cdm.duckdb", PATIENTS)
     before = (tmp_path / "cdm.duckdb").read_bytes()

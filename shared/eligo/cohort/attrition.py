@@ -81,7 +81,8 @@ class Database:
             raise InputError(f"There is no DuckDB file {self._url.database!r}. An absolute path takes four slashes.")
         try:
             if self._duckdb:
-                connection = driver.connect(str(self._url.database), read_only=True)
+                offline: dict[str, Any] = {"autoinstall_known_extensions": False}
+                connection = driver.connect(str(self._url.database), read_only=True, config=offline)
             else:
                 connection = driver.connect(
                     self._url.set(drivername="postgresql").render_as_string(hide_password=False)
