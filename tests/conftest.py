@@ -5,6 +5,7 @@ import sys
 import hypothesis
 import pytest
 
+from eligo.core.settings import Settings
 from tests.running import Deployment, Postgres
 
 hypothesis.settings.register_profile(
@@ -34,6 +35,7 @@ def own_data_dir(tmp_path, monkeypatch):
     monkeypatch.setenv("ELIGO_DATA_DIR", str(tmp_path / "eligo-data"))
     yield
     shutil.rmtree(tmp_path / "eligo-data", ignore_errors=True)  # Each ledger keeps megabytes in reserve.
+    shutil.rmtree(Settings(data_dir=str(tmp_path / "eligo-data")).catalog_cache, ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

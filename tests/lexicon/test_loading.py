@@ -1,4 +1,5 @@
 import gzip
+import shutil
 import subprocess
 import sys
 
@@ -25,28 +26,33 @@ assert not {"spacy", "nltk", "torch"} & set(sys.modules)
 """
 
 
+@pytest.fixture
+def unindexed(stored_umls, tmp_path):
+    return shutil.copy(stored_umls, tmp_path / "lexicon")
+
+
 def load_in_a_process(*arguments):
     return subprocess.Popen([sys.executable, "-c", LOAD, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
 
 
-def test_of_several_processes_one_builds_the_index(stored_umls, imported, tmp_path):
-    processes = [load_in_a_process(stored_umls, tmp_path) for _ in range(3)]
+def test_of_several_processes_one_builds_the_index(unindexed, imported, tmp_path):
+    processes = [load_in_a_process(unindexed, tmp_path) for _ in range(3)]
     lines = [line for process in processes for line in process.communicate()[0].splitlines()]
     assert [process.returncode for process in processes] == [0, 0, 0]
     assert sorted(lines) == ["building", *[f"{imported.version} C9000014"] * 3]
 
 
-def test_a_build_that_was_killed_is_done_again(stored_umls, tmp_path):
-    killed = load_in_a_process(stored_umls, tmp_path, "die")
+def test_a_build_that_was_killed_is_done_again(unindexed, tmp_path):
+    killed = load_in_a_process(unindexed, tmp_path, "die")
     killed.communicate()
     assert killed.returncode == -9
-    assert load_lexicon(stored_umls, tmp_path).annotate("thrombocytopeni")[0][0].concept == "C9000014"
+    assert load_lexicon(unindexed, tmp_path).annotate("thrombocytopeni")[0][0].concept == "C9000014"
 
 
-def test_progress_is_told_only_while_building_and_nothing_is_printed(stored_umls, tmp_path, capfd):
+def test_progress_is_told_only_while_building_and_nothing_is_printed(unindexed, tmp_path, capfd):
     cold, warm = [], []
-    load_lexicon(stored_umls, tmp_path, cold.append)
-    load_lexicon(stored_umls, tmp_path, warm.append)
+    load_lexicon(unindexed, tmp_path, cold.append)
+    load_lexicon(unindexed, tmp_path, warm.append)
     assert cold
     assert not warm
     assert capfd.readouterr() == ("", "")

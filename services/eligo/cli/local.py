@@ -12,7 +12,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import replace
 from multiprocessing.process import BaseProcess
 from os import PathLike
@@ -28,6 +28,7 @@ from eligo.jobs.request import parse_request
 from eligo.store import catalog, datasets, jobs, views
 from eligo.store.access import OPERATOR
 from eligo.store.claims import claim_step, queued_steps
+from eligo.store.copies import drop_deleted_copies
 from eligo.store.database import Database, open_database
 from eligo.store.execution import run_step
 from eligo.store.leases import fail_abandoned, reclaim_from
@@ -49,7 +50,8 @@ class LocalService:
         fail_abandoned(self._database, _is_gone)
 
     def close(self) -> None:
-        self._database.close()
+        with closing(self._database):
+            drop_deleted_copies(self._database)
 
     def upload(self, path: str | PathLike[str], *, name: str | None = None) -> str:
         with Path(path).open("rb") as file:

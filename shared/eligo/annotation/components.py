@@ -2,11 +2,12 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eligo.core.cache import generation
 from eligo.core.errors import InputError
 from eligo.lexicon.loading import load_lexicon
 from eligo.lexicon.omop.linking import load_linker
@@ -30,6 +31,8 @@ class ComponentFiles:
     classifier: Path | None = None
     vocabulary: Path | None = None
     concept_overrides: Path | None = None
+    # So that nothing remembered under these files is used once one of them was damaged or removed.
+    cache_generation: int = field(default_factory=generation)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -99,8 +102,12 @@ def load_components(files: ComponentFiles, cache: Path) -> Components:
     )
 
 
-@lru_cache(2)
 def cached_lexicon(path: Path | None, cache: Path) -> "Lexicon":
+    return _lexicon(path, cache, generation())
+
+
+@lru_cache(2)
+def _lexicon(path: Path | None, cache: Path, _generation: int) -> "Lexicon":
     return load_lexicon(path, cache, log.info)
 
 

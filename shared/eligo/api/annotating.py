@@ -15,9 +15,9 @@ from eligo.formats import jsonl
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_path
 from eligo.jobs.annotate.options import KIND
-from eligo.store import artifacts
 from eligo.store.access import OPERATOR
 from eligo.store.catalog import get_resource
+from eligo.store.copies import cached_copy, drop_deleted_copies
 from eligo.store.database import open_database
 
 Trial = str | Document | Mapping[str, Any]
@@ -85,10 +85,9 @@ def _annotator(names: Mapping[str, str | None]) -> Annotator:
         return annotator_for(files_for({}), settings)
     database = open_database(settings)
     try:
+        drop_deleted_copies(database)
         found = {o: get_resource(database, OPERATOR, KIND.resources[o], name) for o, name in names.items() if name}
-        stored = {
-            o: (r.card, artifacts.copy_to(database, r.artifact, settings.catalog_cache)) for o, r in found.items()
-        }
+        stored = {o: (r.card, cached_copy(database, r.artifact)) for o, r in found.items()}
     finally:
         database.close()
     return annotator_for(files_for(stored), settings)

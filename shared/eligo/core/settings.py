@@ -1,5 +1,6 @@
 """The operator's settings: each field is read from the variable `ELIGO_` + its name in capitals."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass, fields, replace
@@ -51,7 +52,9 @@ class Settings:
 
     @property
     def catalog_cache(self) -> Path:
-        return self.cache / "catalog"
+        """Each database has its own, so that it can tell which copies are of things that it has deleted."""
+        database = re.sub(r"//[^/]*@|\?.*", "", self.database_url) or str(self.data.resolve())
+        return self.cache / "catalog" / hashlib.sha256(os.fsencode(database)).hexdigest()[:16]
 
 
 def _read(group: type[Group], prefix: str) -> Group:

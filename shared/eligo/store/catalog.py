@@ -8,6 +8,7 @@ from eligo.core.errors import ConflictError, NotFoundError
 from eligo.jobs.contract import Resource, Shelf
 from eligo.store import artifacts
 from eligo.store.access import Caller
+from eligo.store.copies import drop_deleted_copies, drop_shared_copy
 from eligo.store.database import Database
 from eligo.store.paging import Page, Paging, newest_first
 from eligo.store.sweeping import sweep_files
@@ -67,4 +68,6 @@ def delete_resource(database: Database, caller: Caller, shelf: Shelf, id_or_name
         return resource
 
     resource = database.freeing(remove)
+    drop_deleted_copies(database)
+    drop_shared_copy(database.settings.cache, resource.artifact)
     sweep_files(database, resource.id)

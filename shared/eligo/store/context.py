@@ -18,6 +18,7 @@ from eligo.formats.registry_api import fetch_documents
 from eligo.jobs.contract import Resource, Result, Shelf
 from eligo.store import artifacts
 from eligo.store.claims import Claim, record_checkpoint, report_progress, standing
+from eligo.store.copies import cached_copy
 from eligo.store.database import Database, new_id
 from eligo.store.results import StoredResult
 from eligo.store.scheduling import DELETED
@@ -90,8 +91,9 @@ class StepContext(StoredResult):
         return digest
 
     def path(self, digest: str) -> Path:
-        shared = any(resource.artifact == digest for resource in self._resources.values())
-        return artifacts.copy_to(self._database, digest, self.settings.catalog_cache if shared else self._scratch)
+        if any(resource.artifact == digest for resource in (*self._resources.values(), *self.published)):
+            return cached_copy(self._database, digest)
+        return artifacts.copy_to(self._database, digest, self._scratch)
 
     def publish(self, shelf: Shelf, content: bytes | Path, card: Mapping[str, Any], name: str | None = None) -> str:
         resource_id, digest = new_id(shelf), self.save(content)

@@ -1,4 +1,4 @@
-"""The thread in a worker's main process that renews leases, ends unwanted work and sends lost steps again.
+"""The thread in a worker's main process that renews leases, ends unwanted work, resends steps and tidies the cache.
 
 It is not Celery's timer, which stops while the broker is away, nor a thread in the child, which a long call into a
 library can starve. It runs on through a warm shutdown.
@@ -18,6 +18,7 @@ from celery.worker import state
 from eligo.broker.publisher import Publisher
 from eligo.store import activity, leases
 from eligo.store.claims import DIED, HANDED_BACK, Loss
+from eligo.store.copies import drop_deleted_copies
 from eligo.store.database import Database
 from eligo.worker.slots import Slot
 
@@ -79,6 +80,7 @@ class Upkeep:
         for queue in leases.queues_with_old_steps(self._database):
             if (length := self._publisher.length(queue)) is not None:
                 self._publisher.publish(leases.resend_lost(self._database, queue, empty=length == 0))
+        drop_deleted_copies(self._database)
 
     def _end_unwanted_children(self) -> None:
         """Kill a child that is frozen, works on a step no longer its own, or outlasts the time allowed for stopping."""

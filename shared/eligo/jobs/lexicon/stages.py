@@ -7,10 +7,11 @@ from typing import Any
 
 import msgspec
 
+from eligo.core.cache import digest_of
 from eligo.core.errors import InputError
 from eligo.jobs.contract import Context, Outcome, Payload
 from eligo.jobs.lexicon.options import LexiconOptions
-from eligo.lexicon.loading import load_lexicon
+from eligo.lexicon.loading import lexicon_version, load_lexicon
 from eligo.lexicon.omop.importing import import_athena, is_athena
 from eligo.lexicon.rrf import Table, open_tables
 from eligo.lexicon.umls import import_umls
@@ -25,6 +26,9 @@ def start(context: Context, options: LexiconOptions, _payload: Payload) -> Outco
         card = _import(context, files, target)
         name = options.name or card["source"]
         lexicon_id = context.publish("lexicon", target, card, name)
+        if card["source"] == "umls":  # Indexed now, so that this machine's first annotate job does not wait for it.
+            copy = context.path(digest_of(target))
+            load_lexicon(copy, context.settings.cache, lambda _message: context.progress(_READING_PERCENT, 100))
     output = msgspec.json.encode({"id": lexicon_id, "name": name, "card": card}) + b"\n"
     return Outcome(output=output, summary={"lexicon": lexicon_id, "name": name})
 
@@ -45,10 +49,6 @@ def _import(context: Context, files: Sequence[tuple[str, Path]], target: Path) -
 
 
 def _import_umls(context: Context, tables: Sequence[Table], target: Path) -> dict[str, Any]:
-    settings = context.settings
-    card = import_umls(
-        tables, target, settings.limits, lambda share: context.progress(int(share * _READING_PERCENT), 100)
-    )
-    # Indexed now, so that this machine's first annotate job does not wait for it.
-    lexicon = load_lexicon(target, settings.cache, lambda _message: context.progress(_READING_PERCENT, 100))
-    return {**card, "version": lexicon.version}
+    limits = context.settings.limits
+    card = import_umls(tables, target, limits, lambda share: context.progress(int(share * _READING_PERCENT), 100))
+    return {**card, "version": lexicon_version(digest_of(target))}
