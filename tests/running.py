@@ -21,6 +21,7 @@ import pytest
 from eligo.client import Client
 
 ELIGO = [sys.executable, "-m", "eligo.cli"]
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # For polling. Each `httpx.get` makes a client, and loading its certificates costs more than the request.
 HTTP = httpx.Client(limits=httpx.Limits(max_keepalive_connections=0), timeout=30)
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.lexicon.omop.made_up import write_athena
-from tests.running import program
+from tests.running import QUIET_CHROMIUM, program
 from tests.trials import trials
 
 SCRIPT = "<script>alert(1)</script>"
@@ -14,14 +14,13 @@ TRIAL = (
     f"Inclusion Criteria:\r\n* 🏠 {SCRIPT} history of asthma\r\n"
     "Exclusion Criteria:\r\n* Liver or kidney failure\r\n* Epilepsy\r\n"
 )
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET_CHROMIUM)
 
 
 @pytest.fixture

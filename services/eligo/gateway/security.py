@@ -45,6 +45,9 @@ def admit() -> ResponseReturnValue | None:
 def add_headers(response: Response) -> Response:
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
+    # Flask's own redirects name the scheme, which behind a proxy is not the one that the browser uses.
+    if response.status_code == 308 and response.location.startswith(request.host_url):
+        response.location = "/" + response.location.removeprefix(request.host_url).lstrip("/")
     return response
 
 

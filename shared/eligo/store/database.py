@@ -124,7 +124,11 @@ class Database:
 
 def open_database(settings: Settings) -> Database:
     database = Database(settings)
-    database.migrate()
+    try:
+        database.migrate()
+    except BaseException:
+        database.close()
+        raise
     return database
 
 
