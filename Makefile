@@ -2,14 +2,26 @@ PYTHON ?= python3
 PORT ?= 8000
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint
+# Libraries are installed without bytecode, since few of their modules are used. Those few are then compiled only once.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run setup check test lint
 
 run: $(VENV)/.product
 	@$(BIN)/python examples/serve_and_annotate.py $(PORT)
 
+setup: $(VENV)/.development
+
+check: $(VENV)/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(PYTEST) --numprocesses 2 --quick $(TESTS)
+
+# Three processes for two cores: the tests of faults mostly wait.
 test: $(VENV)/.development
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(TESTS)
+	$(PYTEST) --numprocesses 3 --durations 15 $(TESTS)
 
 lint: $(VENV)/.development
 	$(BIN)/ruff check .

@@ -1,0 +1,57 @@
+"""Which tests are slow, told from the tests themselves. They run first, and `--quick` leaves them out.
+
+A file is slow if it starts processes or loads one of the largest libraries. A test is slow if its file is, if it
+needs a server or an encoder to train, or if it is marked `slow`.
+"""
+
+import re
+from collections import Counter
+from functools import cache
+
+import pytest
+
+SLOW_IMPORT = re.compile(
+    r"^(?:import|from) (?:subprocess|tests\.running|tests\.service|playwright|schemathesis|torch)\b"
+    r"|importorskip\(.(?:torch|transformers)",
+    re.MULTILINE,
+)
+SLOW_FIXTURES = {"service", "postgres", "make_encoder"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the slow tests, as tests/tiers.py tells them.")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes seconds, though it starts no process; `make check` leaves it out")
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Merely importing such a file can take seconds."""
+    return (config.getoption("quick") and _is_slow_file(collection_path)) or None
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    slow = [item for item in items if _is_slow(item)]
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if not _is_slow(item)]
+    # Short files come last, so that no process is left alone with a long one. Each file keeps its own order.
+    count = Counter(item.path for item in slow)
+    items.sort(key=lambda item: (-count[item.path], item.path))
+
+
+@cache
+def _is_slow_file(path):
+    return path.match("test_*.py") and bool(SLOW_IMPORT.search(path.read_text()))
+
+
+def _is_slow(item):
+    arguments = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    return (
+        _is_slow_file(item.path)
+        or item.get_closest_marker("slow") is not None
+        or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
+        or any(isinstance(argument, str) and argument == "PostgreSQL" for argument in arguments)
+    )
