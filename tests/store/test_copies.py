@@ -89,8 +89,15 @@ def test_a_read_only_cache_gets_one_message(tmp_path):
     assert (done.returncode, done.stderr) == (
         1,
         f"Error: The cache folder {folder}/lexicons cannot be written (Permission denied). "
-        "Make it writable, or name another in ELIGO_CACHE_DIR.\n",
+        "Mend that, or name another in ELIGO_CACHE_DIR.\n",
     )
+
+
+def test_a_disk_too_small_for_an_index_is_named_and_left_as_it_was(tmp_path, monkeypatch):
+    monkeypatch.setattr("eligo.lexicon.approximate._BYTES_FOR_FILES", 2**70)
+    result = CliRunner().invoke(main, ["lexicon", "import", str(write_umls(tmp_path / "META"))])
+    assert "cannot be written (No space left on device)" in result.stderr
+    assert cached() == []
 
 
 def test_what_is_deleted_leaves_the_cache_and_the_rest_stays(imported):

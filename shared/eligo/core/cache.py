@@ -12,7 +12,7 @@ from filelock import FileLock
 from eligo.core.errors import EligoError
 
 _CHECKSUMS = "checksums.json"
-_NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST)
+_NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST, errno.ENOSPC)
 
 # The folders that this process has found whole, and how their files stood then.
 _trusted: dict[Path, dict[Path, object]] = {}
@@ -23,26 +23,17 @@ def ensure(folder: Path, make: Callable[[Path], None], *, private: bool = False)
     """The folder, filled by `make` unless it is whole already. Of several processes, one makes it."""
     if _is_whole(folder):
         return folder
-    partial = folder.with_suffix(".partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700 if private else 0o777)
         with FileLock(folder.with_suffix(".lock")):  # The system frees the lock of a process that is killed.
             if not _is_whole(folder):
-                for stale in (partial, folder):
-                    if stale.exists():
-                        shutil.rmtree(stale)
-                partial.mkdir()
-                make(partial)
-                checksums = {file.name: digest_of(file) for file in partial.iterdir()}
-                (partial / _CHECKSUMS).write_text(json.dumps(checksums))
-                partial.rename(folder)
-                _trusted[folder] = {folder / name: _stamp(folder / name) for name in checksums}
+                _make_anew(folder, make)
     except OSError as error:
         if error.errno not in _NOT_WRITABLE:
             raise
         raise EligoError(
             f"The cache folder {folder.parent} cannot be written ({error.strerror}). "
-            "Make it writable, or name another in ELIGO_CACHE_DIR."
+            "Mend that, or name another in ELIGO_CACHE_DIR."
         ) from None
     return folder
 
@@ -60,6 +51,22 @@ def generation() -> int:
 def digest_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
+    partial = folder.with_suffix(".partial")
+    for stale in (partial, folder):
+        if stale.exists():
+            shutil.rmtree(stale)
+    partial.mkdir()
+    try:
+        make(partial)
+        checksums = {file.name: digest_of(file) for file in partial.iterdir()}
+        (partial / _CHECKSUMS).write_text(json.dumps(checksums))
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    _trusted[folder] = {folder / name: _stamp(folder / name) for name in checksums}
 
 
 def _is_whole(folder: Path) -> bool:

@@ -1,8 +1,11 @@
 """Approximate matching by QuickUMLS, for what the exact index does not know."""
 
+import errno
 import importlib.machinery
 import importlib.util
+import os
 import re
+import shutil
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +22,9 @@ _SHORTEST = 11
 _LONGEST = 120
 # QuickUMLS keeps its terms in memory, all of their trigrams too while it writes them.
 _MOST_TERMS = 300_000
+# On disk, a little more than is needed: for each character of a term, and for the files of each length.
+_BYTES_FOR_A_CHARACTER = 12
+_BYTES_FOR_FILES = 8 * 2**20
 # What tells one concept from its neighbour although it is only a character or two: numbers, "B" or "II", and negation.
 _DECISIVE = re.compile(r"\b(?:\d+|\w|[ivx]+|non?|not|without)\b|\b(?:a|non|un|in|hypo|hyper)(?=\w{4})")
 
@@ -45,10 +51,13 @@ def _toolbox() -> ModuleType:
 
 
 def build_approximate_index(index: Index, folder: Path) -> None:
+    keys = [key for key in index.shortest_keys(_SHORTEST, _MOST_TERMS) if len(key) <= _LONGEST]
+    # On a full disk the writer aborts the process.
+    if shutil.disk_usage(folder).free < _BYTES_FOR_FILES + _BYTES_FOR_A_CHARACTER * sum(map(len, keys)):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     writer = _toolbox().SimstringDBWriter(str(folder))
-    for key in index.shortest_keys(_SHORTEST, _MOST_TERMS):
-        if len(key) <= _LONGEST:
-            writer.insert(key)
+    for key in keys:
+        writer.insert(key)
     writer.db.close()
 
 
