@@ -83,6 +83,8 @@ def test_an_admin_sees_owners_and_must_choose_between_those_who_share_a_name(htt
         assert answer.status_code == 409
         assert all(f"{id_} ({name})" in answer.json["error"]["message"] for name, id_ in ids.items())
     assert owners("lexicons") == owners("jobs") == owners("datasets") == ["north", "south"]
+    listed = [CliRunner().invoke(main, [kind, "list"], env={"COLUMNS": "200"}).stdout for kind in ("lexicon", "jobs")]
+    assert all(name in shown for name in ids for shown in (*listed, http.get("/catalog", headers=admin).text))
     import_lexicon(admin)
     for named, left in (("site", ["north", "south"]), (ids["north"], ["south"]), ("site", [])):
         assert http.delete(f"/v1/lexicons/{named}", headers=admin).status_code == 204

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import get_args
 
 import click
-from rich import box
-from rich.table import Table
 
+from eligo.cli.listing import listing
 from eligo.cli.output import output_option, write_result
-from eligo.cli.running import Runner, Service, job_options, service_options
-from eligo.cli.terminal import console, printable, printable_chunks, say
+from eligo.cli.running import Json, Runner, Service, job_options, service_options
+from eligo.cli.terminal import console, printable_chunks, say
 from eligo.jobs.contract import WithCorrections
 
 job_argument = click.argument("job_id", metavar="ID")
@@ -27,12 +26,15 @@ def command() -> None:
 @service_options
 def list_jobs(service: Service, limit: int) -> None:
     """List jobs, newest first."""
-    table = Table("Job", "Kind", "State", "Progress", "Created", "Error", box=box.SIMPLE_HEAD)
-    table.columns[0].no_wrap = True
-    for job in islice(service.list("jobs"), limit):
+
+    def cells(job: Json) -> list[str]:
         progress = "{done:,} of {total:,}".format(**job["progress"])
         created = job["created_at"][:16].replace("T", " ")
-        table.add_row(job["id"], job["kind"], job["state"], progress, created, printable(job["error"] or ""))
+        return [job["id"], job["kind"], job["state"], progress, created, job["error"] or ""]
+
+    headings = ("Job", "Kind", "State", "Progress", "Created", "Error")
+    table = listing(islice(service.list("jobs"), limit), headings, cells)
+    table.columns[0].no_wrap = True
     console().print(table)
 
 

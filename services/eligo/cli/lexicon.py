@@ -4,11 +4,10 @@ import json
 from pathlib import Path
 
 import click
-from rich import box
-from rich.table import Table
 
-from eligo.cli.running import Runner, Service, job_options, service_options
-from eligo.cli.terminal import console, printable, say
+from eligo.cli.listing import listing
+from eligo.cli.running import Json, Runner, Service, job_options, service_options
+from eligo.cli.terminal import console, say
 from eligo.lexicon.rrf import FILE_NAME
 
 _OPTION_FOR_SOURCE = {"umls": "--lexicon", "omop": "--vocabulary"}
@@ -48,11 +47,13 @@ def _needed(path: Path) -> list[Path]:
 @service_options
 def list_lexicons(service: Service) -> None:
     """List imported lexicons and vocabularies, newest first."""
-    table = Table("Name", "Id", "Use with", "Concepts", "Terms", box=box.SIMPLE_HEAD)
-    for lexicon in service.list("lexicons"):
+
+    def cells(lexicon: Json) -> list[str]:
         card = lexicon["card"]
         counts = (f"{card['concepts']:,}", f"{card['terms']:,}")
-        table.add_row(printable(lexicon["name"]), lexicon["id"], _OPTION_FOR_SOURCE[card["source"]], *counts)
+        return [lexicon["name"], lexicon["id"], _OPTION_FOR_SOURCE[card["source"]], *counts]
+
+    table = listing(service.list("lexicons"), ("Name", "Id", "Use with", "Concepts", "Terms"), cells)
     if table.rows:
         console().print(table)
     click.echo("The bundled open lexicon is used when a job names none.")

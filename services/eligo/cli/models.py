@@ -3,11 +3,10 @@
 import json
 
 import click
-from rich import box
-from rich.table import Table
 
+from eligo.cli.listing import listing
 from eligo.cli.running import Service, service_options
-from eligo.cli.terminal import console, printable
+from eligo.cli.terminal import console
 
 model_argument = click.argument("model", metavar="ID")
 
@@ -21,9 +20,8 @@ def command() -> None:
 @service_options
 def list_models(service: Service) -> None:
     """List models, newest first."""
-    table = Table("Model", "Name", "Task", box=box.SIMPLE_HEAD)
-    for model in service.list("models"):
-        table.add_row(model["id"], printable(model["name"]), model["card"]["task"])
+    headings = ("Model", "Name", "Task")
+    table = listing(service.list("models"), headings, lambda model: (model["id"], model["name"], model["card"]["task"]))
     console().print(table)
 
 

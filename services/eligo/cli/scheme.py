@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich import box
-from rich.table import Table
 
 from eligo.categories.schemes.scheme import BUILTIN
 from eligo.cli.category_tables import print_scheme
+from eligo.cli.listing import listing
 from eligo.cli.output import format_named_by, output_option, write_result
 from eligo.cli.running import Command, Json, Runner, Service, job_options, service_options, with_options
-from eligo.cli.terminal import console, printable, say
+from eligo.cli.terminal import console, say
 from eligo.jobs.scheme.options import BUILTIN_NAME
 from eligo.jobs.scheme.results import FORMATS, card_of
 
@@ -144,10 +143,13 @@ def show(service: Service, scheme: str) -> None:
 @service_options
 def list_schemes(service: Service) -> None:
     """List schemes, newest first. A name means the newest that has it."""
-    table = Table("Scheme", "Name", "Categories", "Labelled criteria", box=box.SIMPLE_HEAD)
-    for scheme in [*service.list("schemes"), {"id": BUILTIN_NAME, "name": BUILTIN_NAME, "card": card_of(BUILTIN)}]:
+
+    def cells(scheme: Json) -> list[str]:
         card = scheme["card"]
-        table.add_row(scheme["id"], printable(scheme["name"]), str(len(card["categories"])), f"{card['labelled']:,}")
+        return [scheme["id"], scheme["name"], str(len(card["categories"])), f"{card['labelled']:,}"]
+
+    schemes = [*service.list("schemes"), {"id": BUILTIN_NAME, "name": BUILTIN_NAME, "card": card_of(BUILTIN)}]
+    table = listing(schemes, ("Scheme", "Name", "Categories", "Labelled criteria"), cells)
     console().print(table)
 
 
