@@ -1,21 +1,22 @@
 """Which tests are slow, told from the tests themselves. They run first, and `--quick` leaves them out.
 
-A file is slow if it starts processes or loads one of the largest libraries. A test is slow if its file is, if it
-needs a server or an encoder to train, or if it is marked `slow`.
+A file is slow if it starts processes, runs whole commands or loads one of the largest libraries. A test is slow if its
+file is, if it needs a server, a command or an encoder to train, or if it is marked `slow`.
 """
 
 import re
 from collections import Counter
 from functools import cache
 
+import hypothesis
 import pytest
 
 SLOW_IMPORT = re.compile(
-    r"^(?:import|from) (?:subprocess|tests\.running|tests\.service|playwright|schemathesis|torch)\b"
+    r"^(?:import|from) (?:subprocess|tests\.running|tests\.service|eligo\.cli\.main|playwright|schemathesis|torch)\b"
     r"|importorskip\(.(?:torch|transformers)",
     re.MULTILINE,
 )
-SLOW_FIXTURES = {"service", "postgres", "make_encoder"}
+SLOW_FIXTURES = {"service", "postgres", "make_encoder", "eligo"}
 
 
 def pytest_addoption(parser):
@@ -24,6 +25,9 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes seconds, though it starts no process; `make check` leaves it out")
+    if config.getoption("quick"):
+        hypothesis.settings.register_profile("quick", hypothesis.settings.get_profile("seeded"), max_examples=20)
+        hypothesis.settings.load_profile("quick")
 
 
 def pytest_ignore_collect(collection_path, config):
