@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from eligo.core.cache import generation
 from eligo.core.errors import InputError
+from eligo.documents.splitting import SPLITTER_VERSION
 from eligo.lexicon.loading import load_lexicon
 from eligo.lexicon.omop.linking import load_linker
 from eligo.tagger.loading import load_tagger
@@ -39,16 +40,19 @@ class ComponentFiles:
 class Components:
     lexicon: "Lexicon"
     tagger: "Tagger"
-    # The bundled tagger, where the user's own knows no categories.
-    second_tagger: "Tagger | None" = None
+    # Each is `tagger` or, where a user's own knows no forms or no categories, the bundled one.
+    reader: "Tagger"
+    categorizer: "Tagger"
     classifier: "Classifier | None" = None
     linker: "Linker | None" = None
 
     @property
     def versions(self) -> dict[str, str]:
-        optional = {"categories": self.classifier or self.second_tagger, "vocabulary": self.linker}
+        categories = self.classifier or (self.categorizer is not self.tagger and self.categorizer)
+        optional = {"categories": categories, "vocabulary": self.linker}
         given = {name: part.version for name, part in optional.items() if part}
-        return {"lexicon": self.lexicon.version, "tagger": self.tagger.version, **given}
+        readers = {"splitter": SPLITTER_VERSION, "tagger": self.tagger.version, "reader": self.reader.version}
+        return {"lexicon": self.lexicon.version, **readers, **given}
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -96,7 +100,8 @@ def load_components(files: ComponentFiles, cache: Path) -> Components:
     return Components(
         lexicon=cached_lexicon(files.lexicon, cache),
         tagger=tagger,
-        second_tagger=cached_tagger(None) if uncategorized else None,
+        reader=tagger if tagger.spec.labels.forms else cached_tagger(None),
+        categorizer=cached_tagger(None) if uncategorized else tagger,
         classifier=_classifier(files.classifier) if files.classifier else None,
         linker=load_linker(files.vocabulary, files.concept_overrides) if files.vocabulary else None,
     )

@@ -8,6 +8,9 @@ from eligo.documents.quantities import Count, Dose, Duration, Result, Value, Win
 from eligo.documents.scope import Exemption, Plan, Proviso
 
 Section = Literal["inclusion", "exclusion", "unknown"]
+Reader = Literal["bundled", "model", "person"]
+# A reading below this confidence needs a look before it is used.
+DOUBTFUL_BELOW = 0.8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,6 +37,9 @@ class Criterion:
     `parent` is layout: the criterion that this one is nested under. `part_of` is logic: the criterion whose tree takes
     this one's in, so that this one must not be applied by itself. `applies_to` limits the criterion, or a sentence of
     it, to some people. `logic` is None only before annotation.
+
+    `form` is the criterion's meaning in the notation of `meaning.forms`, from which its logic, roles, exemptions and
+    attachments follow. `confidence` is the chance that it admits exactly the right people, its nested items included.
     """
 
     start: int
@@ -57,3 +63,10 @@ class Criterion:
     exemptions: tuple[Exemption, ...] = ()
     logic: Logic | None = None
     part_of: int | None = None
+    form: str | None = None
+    confidence: float | None = None
+    reader: Reader | None = None
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < DOUBTFUL_BELOW

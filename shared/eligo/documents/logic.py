@@ -1,5 +1,6 @@
 """A criterion as a test that a candidate passes or fails."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,6 +42,7 @@ class Logic:
       is unknown, never false.
     - "true": nothing is asked ("Prior chemotherapy is allowed").
 
+    `qualifiers` are the words that restrict a "has" or "recent" leaf, which is true only if they hold too.
     `span` is the evidence: a leaf's words or, where it has one, a branch's cue.
     """
 
@@ -54,3 +56,10 @@ class Logic:
     criterion: int | None = None
     reason: Reason | None = None
     span: Span | None = None
+    qualifiers: tuple[Span, ...] = ()
+
+    def leaves(self) -> Iterator["Logic"]:
+        if not self.children:
+            yield self
+        for child in self.children:
+            yield from child.leaves()

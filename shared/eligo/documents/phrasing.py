@@ -7,6 +7,7 @@ from eligo.documents.quantities import Attribute, Bounded, Duration, Value, Wind
 
 # The entities that say who may enrol, and so have a role worth showing. The others describe these.
 MAIN_TYPES = ("Condition", "Device", "Drug", "Measurement", "Observation", "Person", "Procedure", "Visit")
+FROM_NOW = {"before": "the last", "after": "the next", "around": "the last or next"}
 
 
 def phrased_attributes(criterion: Criterion) -> Iterator[tuple[Attribute, str]]:
@@ -40,7 +41,9 @@ def phrase_unit(value: Value) -> str:
 
 
 def phrase_window(window: Window) -> str:
-    reference = (window.reference or "now").replace("_", " ").replace("other", "the event named")
+    if window.reference is None:
+        return f"in {FROM_NOW[window.direction]} {phrase_number(window.days)} days"
+    reference = window.reference.replace("_", " ").replace("other", "the event named")
     return f"within {phrase_number(window.days)} days {window.direction} {reference}"
 
 

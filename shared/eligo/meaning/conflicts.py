@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
 from eligo.documents.quantities import Value
+from eligo.meaning.vocabulary.cues import SEXES
+from eligo.meaning.words import split_words
 
 _YEARS = {"a": 1.0, "mo": 1 / 12, "wk": 7 / 365.25, "d": 1 / 365.25, "h": 1 / 8766, "min": 1 / 525960}
 _UNIT_NAMES = {"year": "a", "month": "mo", "week": "wk", "day": "d", "hour": "h", "minute": "min"}
@@ -22,10 +24,7 @@ def is_conflict(warning: str) -> bool:
     return warning.startswith("The text") and ", but the registry's " in warning
 
 
-def find_conflicts(
-    criteria: Sequence[Criterion], registry: Mapping[str, str | bool], *, both_sexes: bool
-) -> Iterator[str]:
-    """`both_sexes` says that an inclusion criterion names men and women together."""
+def find_conflicts(criteria: Sequence[Criterion], registry: Mapping[str, str | bool]) -> Iterator[str]:
     tests = list(_necessary(criteria))
     for field, upper in (("minimum_age", False), ("maximum_age", True)):
         listed = _years(registry.get(field))
@@ -36,7 +35,16 @@ def find_conflicts(
                 f"The text's {field.replace('_', ' ')} is {years:.3g} years (characters {value.start} to {value.end}), "
                 f"but the registry's is {registry[field]}."
             )
+    both_sexes = any(map(_names_both_sexes, criteria))
     yield from _sex_conflict(tests, str(registry.get("sex", "")), both_sexes=both_sexes)
+
+
+def _names_both_sexes(criterion: Criterion) -> bool:
+    """As "men or women" does. A rule for each ("men and women must use contraception") says nothing of who joins."""
+    if criterion.section != "inclusion" or criterion.applies_to or (criterion.logic and criterion.logic.op == "text"):
+        return False
+    sexes = [SEXES.get(word) for word in split_words(criterion.text)]
+    return any({"female", "male"} <= set(sexes[at : at + 5]) for at, sex in enumerate(sexes) if sex)
 
 
 def _necessary(criteria: Sequence[Criterion]) -> Iterator[tuple[Criterion, Logic]]:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from eligo.documents.document import Document
 from eligo.documents.quantities import Window
 from eligo.documents.scope import Subject
 from eligo.documents.splitting.headings import allows
-from eligo.meaning.findings import window_of
+from eligo.meaning.passage import LONGEST_TOPIC
 from eligo.meaning.quantities.sorting import read_amounts
-from eligo.meaning.reading import Reading
+from eligo.meaning.vocabulary.units import DAYS
 from eligo.meaning.words import Words, split_words
 
 _SUBJECTS: dict[str, Subject] = {
@@ -21,7 +22,6 @@ _SUBJECTS: dict[str, Subject] = {
 }
 _CANDIDATES = frozenset({"patient", "patients", "recipient", "recipients", "subject", "subjects", "and"})
 _LONGEST = 400
-LONGEST_TOPIC = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +44,34 @@ def read_headings(headings: tuple[str, ...]) -> Headings:
         said = split_words(heading[:_LONGEST])
         if _CANDIDATES.isdisjoint(said):
             subject = next((_SUBJECTS[word] for word in said if word in _SUBJECTS), subject)
-        timed = heading if len(heading) <= _LONGEST and windows_in(heading, 0, len(heading)) else timed
+        timed = heading if len(heading) <= _LONGEST and _windows_in(heading, 0, len(heading)) else timed
     return Headings(frozenset(said if len(said) <= LONGEST_TOPIC else ()), subject, any(map(allows, headings)), timed)
 
 
-def windows_in(text: str, start: int, end: int) -> list[Window]:
+def heading_windows(document: Document) -> dict[int, list[Window]]:
+    """By criterion. Headings have no offsets, so a heading's window is looked for before its first criterion."""
+    stated: dict[str, list[Window]] = {}
+    found, previous_end = {}, 0
+    for index, criterion in enumerate(document.criteria):
+        if heading := read_headings(criterion.headings).timed:
+            before = _windows_in(document.text, previous_end, max(previous_end, criterion.start))
+            found[index] = stated[heading] = before[-1:] or stated.get(heading, [])
+        previous_end = criterion.end
+    return found
+
+
+def _windows_in(text: str, start: int, end: int) -> list[Window]:
     words = Words.of(text, start, end)
-    reading = Reading(words, read_amounts(words), bytearray())
-    return [window_of(reading, amount) for amount in reading.amounts if amount.sort == "window"]
+    return [
+        Window(
+            start=words.starts[a.first],
+            end=words.ends[a.stop - 1],
+            days=round(a.number * DAYS[a.unit or "d"], 9),
+            reference=a.reference,
+            reference_span=words.span(a.reference_first, a.reference_stop)
+            if a.reference_stop > a.reference_first
+            else None,
+        )
+        for a in read_amounts(words)
+        if a.sort == "window" and a.direction != "after" and a.number > 0
+    ]

@@ -12,7 +12,7 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotated import annotated_documents
 from eligo.jobs.contract import Result, WithCorrections
-from eligo.meaning.interpreting import interpret
+from eligo.meaning.corrections import corrected
 from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.database import Database
@@ -36,7 +36,7 @@ def load_trial(database: Database, job_id: str, position: int) -> Trial:
     if row is None:
         raise NotFoundError(f"Job {job_id} has no trial number {position + 1}.")
     original = jsonl.decode(artifacts.load(database, row.output).splitlines()[row.line])
-    return Trial(position=position, original=original, corrections=changes, corrected=_corrected(original, changes))
+    return Trial(position=position, original=original, corrections=changes, corrected=corrected(original, changes))
 
 
 def correct(
@@ -51,7 +51,7 @@ def correct(
         if changes:
             row = {"changes": msgspec.json.decode(msgspec.json.encode(changes)), "author": caller.name}
             sql.execute(insert(corrections).values(**place, **row, changed_at=Now()))
-        index_again(sql, job_id, trial.position, _corrected(trial.original, changes))
+        index_again(sql, job_id, trial.position, corrected(trial.original, changes))
 
 
 def corrected_documents(database: Database, result: Result, how: WithCorrections) -> Iterator[Document]:
@@ -60,7 +60,7 @@ def corrected_documents(database: Database, result: Result, how: WithCorrections
     changes = {row.trial: _decoded(row.changes) for row in rows}
     for position, document in enumerate(annotated_documents(result)):
         if position in changes:
-            yield _corrected(document, changes[position])
+            yield corrected(document, changes[position])
         elif how != "only":
             yield document
 
@@ -79,7 +79,3 @@ def _stored(sql: Connection, job_id: str, position: int) -> Corrections:
 
 def _decoded(changes: object) -> Corrections:
     return msgspec.convert(changes, Corrections, str_keys=True)
-
-
-def _corrected(document: Document, changes: Corrections) -> Document:
-    return interpret(changes.applied(document)) if changes.entities else changes.applied(document)

@@ -16,6 +16,7 @@ from eligo.tagger.spec import FORMAT, Spec
 
 BUNDLED = Path(__file__).with_name("bundled.zip")
 GRAPHS = ("reader", "gaps", "links")
+FORM_GRAPHS = ("words", "parts", "numbers", "joins")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +47,7 @@ def write_archive(archive: Archive, path: Path) -> None:
         "tokenizer.json": archive.tokenizer.encode(),
         "hints.json": msgspec.json.encode(archive.hint_words),
         "ngrams.npy": weights.getvalue(),
-        **{f"{name}.onnx": archive.graphs[name] for name in GRAPHS},
+        **{f"{name}.onnx": graph for name, graph in archive.graphs.items()},
     }
     with zipfile.ZipFile(path, "w") as file:
         for name, content in members.items():
@@ -59,9 +60,10 @@ def read_archive(path: Path) -> Archive:
             found = msgspec.json.decode(file.read("spec.json"), type=_Header).format
             if found > FORMAT:
                 raise InputError(f"The model has format {found}, and this Eligo reads up to {FORMAT}. Upgrade Eligo.")
+            spec = msgspec.json.decode(file.read("spec.json"), type=Spec)
             return Archive(
-                spec=msgspec.json.decode(file.read("spec.json"), type=Spec),
-                graphs={name: file.read(f"{name}.onnx") for name in GRAPHS},
+                spec=spec,
+                graphs={name: file.read(f"{name}.onnx") for name in GRAPHS + FORM_GRAPHS * spec.labels.forms},
                 tokenizer=file.read("tokenizer.json").decode(),
                 encoder=msgspec.json.decode(file.read("encoder.json")),
                 hint_words=msgspec.json.decode(file.read("hints.json"), type=tuple[str, ...]),

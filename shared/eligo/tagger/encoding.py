@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from eligo.meaning.passage import Passage
+
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float32]
 
@@ -136,6 +138,23 @@ def _shape(word: str) -> int:
     if word.isalpha():
         return 4
     return 5 if word.isdigit() else 6
+
+
+def word_pieces(passage: Passage, windows: Sequence[Sequence[Window]]) -> tuple[Indices, Indices]:
+    """The first and the last piece of each of a passage's words, with the windows of its lines laid end to end."""
+    rows, shift = [], 0
+    for line, of_line in zip(passage.lines, windows, strict=True):
+        for window in of_line:
+            placed = zip(window.words, window.first.tolist(), window.last.tolist(), strict=True)
+            rows += [
+                (line.start + word.start, line.start + word.end, shift + first, shift + last)
+                for word, first, last in placed
+                if word.start in window.owned
+            ]
+            shift += len(window.pieces)
+    starts, ends, firsts, lasts = np.array(rows, dtype=np.int64).T
+    first = np.minimum(ends.searchsorted(passage.words.starts, side="right"), len(rows) - 1)
+    return firsts[first], lasts[np.maximum(starts.searchsorted(passage.words.ends) - 1, first)]
 
 
 @lru_cache(maxsize=512)

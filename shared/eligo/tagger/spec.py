@@ -1,8 +1,11 @@
 """What a model file says of itself: its labels, and how its scores become answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-FORMAT = 1
+from eligo.meaning.reading.confidence import Trust
+
+# Format 2 added the heads for forms, and their calibration.
+FORMAT = 2
 
 # Chia's annotators marked these stretches and left them unannotated.
 CHIA_SET_ASIDE = (
@@ -22,6 +25,7 @@ class Labels:
     entity_types: tuple[str, ...] = ()
     relation_types: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    forms: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,3 +62,4 @@ class Spec:
     window_pieces: int
     thresholds: Thresholds = Thresholds()
     calibration: Calibration = Calibration()
+    trust: Trust = field(default_factory=Trust)

@@ -11,9 +11,12 @@ from tokenizers import Tokenizer
 from eligo.documents.criterion import CategoryScore
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
-from eligo.tagger.archive import Archive
+from eligo.meaning.passage import Passage
+from eligo.meaning.reading.decoding import Guess
+from eligo.tagger.archive import FORM_GRAPHS, Archive
 from eligo.tagger.decoding import LOWEST_SCORE, NO_CRITERION, Candidate, candidates_of, categories_of, choose, links_of
 from eligo.tagger.encoding import Floats, TextEncoder, Window, candidate_spans
+from eligo.tagger.form_reader import Encoded, guess_forms
 from eligo.tagger.mentions import Mention, candidate_gaps, gap_rows, mention_rows, pair_rows
 from eligo.tagger.ngrams import ngram_scores
 from eligo.tagger.spec import Thresholds
@@ -31,6 +34,8 @@ class Tagging:
     relations: tuple[Relation, ...]
     categories: tuple[CategoryScore, ...]
     vector: Floats
+    # For `Tagger.guess`.
+    encoded: Encoded = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,6 +64,7 @@ class Tagger:
         self.card = archive.card
         self._encoder = TextEncoder(Tokenizer.from_str(archive.tokenizer), archive.hint_words, self.spec.window_pieces)
         self._reader, self._gaps, self._links = (_session(archive.graphs[name]) for name in ("reader", "gaps", "links"))
+        self._forms = {name: _session(archive.graphs[name]) for name in FORM_GRAPHS if self.spec.labels.forms}
         self._ngram_weights = archive.ngram_weights
         self._units = int(self._reader.get_outputs()[-1].shape[-1])
 
@@ -75,23 +81,26 @@ class Tagger:
             for text, of_text, output in zip(texts, windows, outputs, strict=True)
         ]
 
+    def guess(self, passage: Passage, taggings: Sequence[Tagging]) -> Guess | None:
+        """The passage's forms, given this model's tagging of each line. The model must have been trained on forms."""
+        return guess_forms(self._forms, passage, [tagging.encoded for tagging in taggings])
+
     def _tagging(self, text: str, readings: Iterable[Reading]) -> Tagging:
         found: dict[_Key, float] = {}
         links: _Links = {}
-        logits, pieces, vectors = [], [], []
+        logits, encoded, vectors = [], [], []
         for reading in readings:
             self._collect(reading, self.spec.thresholds, found, links)
             logits.append(reading.category_logits)
             vectors.append(reading.vector)
-            pieces.append(reading.window.pieces)
+            encoded.append((reading.window, reading.states))
         entities, relations = _numbered(text, found, links)
         if not vectors:
             return Tagging(entities=(), relations=(), categories=self._no_words(), vector=np.zeros(self._units, "f4"))
         vector = sum(vectors[1:], vectors[0])
-        categories = self.categories(logits, np.concatenate(pieces))
-        return Tagging(
-            entities=entities, relations=relations, categories=categories, vector=vector / np.sqrt(vector @ vector)
-        )
+        categories = self.categories(logits, np.concatenate([window.pieces for window, _ in encoded]))
+        vector = vector / np.sqrt(vector @ vector)
+        return Tagging(entities=entities, relations=relations, categories=categories, vector=vector, encoded=encoded)
 
     def read(self, text: str, lowest: float = LOWEST_SCORE) -> list[Reading]:
         """The costly half of `tag`, for trying several thresholds on one text with `extract`."""

@@ -15,9 +15,11 @@ from eligo.tagger.training.bases import Base, pretrained_base, tagger_base
 from eligo.tagger.training.corpus import choose_labels, read_examples
 from eligo.tagger.training.examples import Example, split_by_trial
 from eligo.tagger.training.fitting import Course, fit_tagger
+from eligo.tagger.training.form_examples import FormExample, form_examples
 from eligo.tagger.training.hints import learn_hints
 from eligo.tagger.training.loop import ADAPTING, Schedule
 
+FEWEST_FORMS = 2000
 _HUB_NAME = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)?", re.ASCII)
 
 
@@ -25,14 +27,27 @@ def train(context: Context, options: TrainEntitiesOptions, scratch: Path) -> arc
     examples = read_examples(
         context.documents(), entity_types=options.entity_types, set_aside=options.set_aside, mode=options.split
     )
-    training, dev = split_by_trial(examples, options.dev_share, options.seed)
+    forms = [example for document in context.documents() for example in form_examples(document)]
     base = _base(context, options, scratch)
-    labels = choose_labels(
-        training,
-        entity_types=options.entity_types,
-        relation_types=options.relation_types,
-        earlier=base.earlier.spec.labels if base.earlier else None,
-    )
+    earlier = base.earlier.spec.labels if base.earlier else None
+    # Heads that start empty are of use only with enough forms to learn from and to calibrate on.
+    if not (earlier and earlier.forms) and sum(not form.guessed for form in forms) < FEWEST_FORMS:
+        if forms and not examples:
+            raise InputError(
+                f"This base cannot read forms yet, and needs {FEWEST_FORMS:,} to learn. Start from `bundled`."
+            )
+        forms = []
+    if forms and earlier and not any(example.annotated for example in examples):
+        examples = []
+    both: list[Example | FormExample] = [*examples, *forms]
+    taught, dev = split_by_trial(both, options.dev_share, options.seed)
+    training = [example for example in taught if isinstance(example, Example)]
+    forms = [example for example in taught if isinstance(example, FormExample)]
+    if earlier and forms and not examples:
+        labels = earlier
+    else:
+        asked = {"entity_types": options.entity_types, "relation_types": options.relation_types}
+        labels = choose_labels(training, **asked, earlier=earlier)
     if context.has("unlabelled"):
         if base.earlier:
             raise InputError("A tagger keeps the word vectors it has. Unlabelled text needs an encoder as the base.")
@@ -41,8 +56,8 @@ def train(context: Context, options: TrainEntitiesOptions, scratch: Path) -> arc
         training = _rehearsing_categories(training, Tagger(base.earlier, base.name), context)
     schedule = replace(ADAPTING if base.earlier else Schedule(), batch_pieces=options.batch_pieces, seed=options.seed)
     course = Course(
-        labels=labels,
-        passes=[training] * options.epochs,
+        labels=replace(labels, forms=bool(forms)),
+        passes=[[*training, *forms]] * options.epochs,
         dev=dev,
         schedule=replace(schedule, learning_rate=options.learning_rate or schedule.learning_rate),
         checkpoint_seconds=options.checkpoint_seconds,

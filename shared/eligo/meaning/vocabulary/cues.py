@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from eligo.meaning.phrases import Phrases
+from eligo.documents.scope import Sex
+from eligo.meaning.phrases import Phrases, word_set
 
 CueKind = Literal[
     # Negation of what follows, and of what went before.
@@ -152,7 +153,17 @@ CUES = Phrases[CueKind](
 NEGATIONS = frozenset({"no", "not", "without", "unable", "stop", "must_not"})
 PREDICATES = frozenset({"allow", "may", "admit", "waive", "bar", "ban", "must", "should", "must_not"})
 ALLOWANCES = frozenset({"allow", "may", "admit", "waive"})
-DEMANDS = frozenset({"must", "should", "must_not"})
+# Whatever can be the evidence that an entity is negated.
+NEGATING = NEGATIONS | {"non", "absent", "negative", "ban"}
+PLANNING = frozenset({"plan", "during_study"})
 EXCEPTIONS = frozenset({"except", "other_than", "unless"})
 OUTCOMES = frozenset({"positive", "negative", "normal", "abnormal", "high", "low"})
-OTHER_PEOPLE = frozenset({"relative", "partner", "donor", "caregiver", "child"})
+
+# A full stop after one of these ends no sentence.
+ABBREVIATIONS = word_set("e g vs etc dr st no eg ie approx incl fig ver v cf resp sp spp max min cu sq al")
+SEXES: dict[str, Sex] = {
+    **dict.fromkeys(word_set("female females woman women girl girls wocbp fcbp wcbp mother mothers ladies"), "female"),
+    **dict.fromkeys(word_set("male males man men boy boys"), "male"),
+}
+ADULTS = word_set("adult adults majority")
+MINORS = word_set("minor minors child children pediatric paediatric underage")

@@ -115,6 +115,7 @@ def build_network(base: Base, labels: Labels, auxiliary_types: int) -> Network:
         relation_types=len(labels.relation_types),
         categories=len(labels.categories),
         auxiliary_types=auxiliary_types,
+        forms=labels.forms,
     )
     network = Network(base.encoder, sizes, torch.from_numpy(base.hints.vectors))
     if base.earlier and base.heads:

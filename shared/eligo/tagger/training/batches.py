@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -35,6 +36,16 @@ class Sample:
     links: _Links
     categories: Sequence[int]
     auxiliary: bool
+    # The states that the base tagger gives the window, where training rehearses it.
+    earlier: np.ndarray | None = None
+
+    @property
+    def task(self) -> int:
+        return self.auxiliary
+
+    @property
+    def size(self) -> int:
+        return len(self.window.pieces)
 
 
 def samples_of(example: Example, encoder: TextEncoder, labels: Labels) -> Iterator[Sample]:
@@ -89,13 +100,24 @@ def _links(example: Example, places: dict[str, int], labels: Labels) -> _Links:
     return grouped | links
 
 
-def plan_batches(samples: Sequence[Sample], pieces: int, rng: random.Random) -> list[list[Sample]]:
+class _Sized(Protocol):
+    @property
+    def task(self) -> int: ...
+
+    @property
+    def size(self) -> int: ...
+
+
+_S = TypeVar("_S", bound=_Sized)
+
+
+def plan_batches(samples: Sequence[_S], pieces: int, rng: random.Random) -> list[list[_S]]:
     """One pass in random order. A batch holds about `pieces` pieces, of one task and nearly one length."""
-    ordered = sorted(samples, key=lambda s: (s.auxiliary, len(s.window.pieces) + rng.random()))
-    batches: list[list[Sample]] = []
+    ordered = sorted(samples, key=lambda s: (s.task, s.size + rng.random()))
+    batches: list[list[_S]] = []
     for sample in ordered:
         batch = batches[-1] if batches else []
-        if batch and batch[0].auxiliary == sample.auxiliary and (len(batch) + 0.5) * len(sample.window.pieces) < pieces:
+        if batch and batch[0].task == sample.task and (len(batch) + 0.5) * sample.size < pieces:
             batch.append(sample)
         else:
             batches.append([sample])
@@ -122,6 +144,11 @@ class Batch:
             table[:3, row, : len(window.pieces)] = window.pieces, window.shapes, window.hints
             table[3, row, : len(window.pieces)] = 1
         return list(self._join([table]))
+
+    def earlier(self) -> Tensor:
+        """The base tagger's states, laid out as `Network.forward` gives its own."""
+        padded = [np.pad(s.earlier, ((0, self.length - s.size), (0, 0))) for s in self.samples if s.earlier is not None]
+        return self._join([np.stack(padded)]).float()
 
     def spans(self, types: int) -> list[Tensor]:
         """The arguments of `SpanHead.forward` after the states, then the targets."""

@@ -51,7 +51,7 @@ def choose_labels(
         if unknown := [name for name in asked if name not in known]:
             raise InputError(f"The training trials have no {what} of type {unknown[0]!r}. Letter case matters.")
     if not entities:
-        raise InputError("The training trials have no entities. Give brat files, or JSONL with `entities`.")
+        raise InputError("The training trials have no entities. Give brat files, or JSONL with `entities` or forms.")
     same_schema = not set(entities).isdisjoint(kept.entity_types)
     same_categories = not categories or not set(categories).isdisjoint(kept.categories)
     labels = Labels(

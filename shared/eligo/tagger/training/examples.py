@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
 from eligo.documents.cleaning import clean
 from eligo.documents.criterion import Criterion
@@ -73,7 +74,15 @@ def examples_of(
         )
 
 
-def split_by_trial(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:
+class _OfTrial(Protocol):
+    @property
+    def trial(self) -> str: ...
+
+
+_E = TypeVar("_E", bound=_OfTrial)
+
+
+def split_by_trial(examples: Sequence[_E], share: float, seed: int) -> tuple[list[_E], list[_E]]:
     """Training and dev examples. No trial is on both sides, and training keeps one at least."""
     trials = sorted({example.trial for example in examples})
     random.Random(seed).shuffle(trials)

@@ -9,6 +9,7 @@ import copy
 import io
 import warnings
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import onnx
@@ -16,6 +17,8 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from eligo.meaning.reading.layout import FEATURES
+from eligo.tagger.training.form_heads import WORD_UNITS
 from eligo.tagger.training.network import Network
 
 OPSET = 17
@@ -24,6 +27,9 @@ MATRIX_LIMIT = 63
 TABLE_LIMIT = 127
 # Smaller layers cost little as they are, and the heads' last ones are the most sensitive.
 SMALLEST_QUANTIZED = 20_000
+# An LSTM's gates are input, forget, cell, output to torch, and input, output, forget, cell to ONNX.
+_ONNX_GATES, _TORCH_GATES = (0, 3, 1, 2), (0, 2, 3, 1)
+_SIDES, _WAYS = ("ih", "hh"), ("_l0", "_l0_reverse")
 
 
 def _quantize(weight: Tensor, limit: int) -> tuple[Tensor, Tensor]:
@@ -81,6 +87,46 @@ class _FusedAttention(nn.Module):
         return _Attention.apply(self.query(states), self.key(states), self.value(states), self.heads), None
 
 
+def _swapped(gates: Tensor, order: tuple[int, ...]) -> Tensor:
+    """The rows of an LSTM's four gates in another order."""
+    return torch.cat([gates.chunk(4)[gate] for gate in order])
+
+
+class _Recurrence(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, units: int, *weights: Tensor) -> Tensor:
+        return inputs.new_zeros(len(inputs), 2, 1, units)
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any, units: int, *weights: Any) -> Any:
+        absent = graph.op("prim::Constant").setType(torch.OptionalType.ofTensor())
+        given = (inputs, *weights[:3], *[absent] * 4, *weights[3:])
+        states = graph.op(
+            "com.microsoft::DynamicQuantizeLSTM", *given, direction_s="bidirectional", hidden_size_i=units
+        )
+        return states.setType(inputs.type().with_sizes([None, 2, 1, units]))
+
+
+class _QuantizedRecurrence(nn.Module):
+    """A bidirectional LSTM over one text."""
+
+    def __init__(self, layer: nn.LSTM) -> None:
+        super().__init__()
+        self.units = layer.hidden_size
+        weights = {name: _swapped(weight.detach(), _ONNX_GATES) for name, weight in layer.named_parameters()}
+        for side in _SIDES:
+            rows, scales = zip(*(_quantize(weights[f"weight_{side}{way}"], MATRIX_LIMIT) for way in _WAYS), strict=True)
+            self.register_buffer(f"{side}_gates", torch.stack(rows).transpose(1, 2).contiguous())
+            self.register_buffer(f"{side}_scale", torch.stack(scales))
+            self.register_buffer(f"{side}_zero", torch.zeros(2, 4 * self.units, dtype=torch.int8))
+        self.biases = nn.Buffer(torch.stack([torch.cat([weights[f"bias_{s}{way}"] for s in _SIDES]) for way in _WAYS]))
+
+    def forward(self, inputs: Tensor) -> tuple[Tensor, None]:
+        names = ("ih_gates", "hh_gates", "biases", "ih_scale", "ih_zero", "hh_scale", "hh_zero")
+        states = _Recurrence.apply(inputs.transpose(0, 1), self.units, *map(self.get_buffer, names))
+        return states.reshape(1, -1, 2 * self.units), None
+
+
 class _QuantizedTable(nn.Module):
     def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
@@ -98,11 +144,15 @@ def _quantized(network: Network) -> Network:
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST_QUANTIZED:
             network.set_submodule(name, _QuantizedLinear(layer))
+        elif isinstance(layer, nn.LSTM):
+            network.set_submodule(name, _QuantizedRecurrence(layer))
     for name, layer in list(network.named_modules()):
         if name.endswith(".attention.self"):
             network.set_submodule(name, _FusedAttention(layer))
     network.encoder.set_input_embeddings(_QuantizedTable(network.encoder.get_input_embeddings()))
     network.set_submodule("hints", _QuantizedTable(network.hints))
+    if network.forms:
+        network.set_submodule("forms.features", _QuantizedTable(network.forms.features))
     return network
 
 
@@ -129,6 +179,32 @@ class _Links(_Graph):
         return self.network.links(states, mentions, pairs).softmax(1)
 
 
+class _FormGraph(_Graph):
+    """One method of the heads for forms."""
+
+    def __init__(self, network: Network, method: str) -> None:
+        super().__init__(network)
+        self.method = method
+
+    def forward(self, *inputs: Tensor) -> Any:
+        return getattr(self.network.forms, self.method)(*inputs)
+
+
+def _form_graphs(network: Network, states: Tensor) -> dict[str, bytes]:
+    ones = partial(torch.ones, dtype=torch.int64)
+    vectors, pairs = torch.zeros(3, WORD_UNITS), ones(4, 6)
+    words = {"states": states, "first": ones(3), "last": ones(3), "features": ones(3, FEATURES)}
+    parts = {"vectors": vectors, "anchors": ones(2), "pairs": pairs}
+    numbers = {"vectors": vectors, "anchors": ones(2), "amounts": ones(2, 2), "pairs": pairs}
+    joins = {"vectors": vectors, "spots": ones(2, 2), "pairs": pairs}
+    return {
+        "words": _export(_FormGraph(network, "read_one"), words, ["vectors", "logits"]),
+        "parts": _export(_FormGraph(network, "score_parts"), parts, ["logits"]),
+        "numbers": _export(_FormGraph(network, "score_numbers"), numbers, ["logits"]),
+        "joins": _export(_FormGraph(network, "score_joins"), joins, ["signs", "logits"]),
+    }
+
+
 def export_graphs(network: Network) -> dict[str, bytes]:
     quantized = _quantized(network)
     states = torch.zeros(5, network.encoder.config.hidden_size)
@@ -144,6 +220,7 @@ def export_graphs(network: Network) -> dict[str, bytes]:
         "links": _export(
             _Links(quantized), {"states": states, "mentions": ones(3, 3), "pairs": ones(6, 4)}, ["scores"]
         ),
+        **(_form_graphs(quantized, states) if network.forms else {}),
     }
 
 
@@ -188,4 +265,10 @@ def recover_weights(graphs: Mapping[str, bytes]) -> dict[str, Tensor]:
             weight = stored.pop(name) * stored.pop(f"{layer}.scale")
             stored[f"{layer}.weight"] = weight.T if part == "columns" else weight
             stored.pop(f"{layer}.zero", None)
+        elif part == "biases":
+            for side, biases in zip(_SIDES, stored.pop(name).chunk(2, dim=1), strict=True):
+                gates = stored.pop(f"{layer}.{side}_gates") * stored.pop(f"{layer}.{side}_scale")[:, None]
+                for way, columns, bias in zip(_WAYS, gates, biases, strict=True):
+                    stored[f"{layer}.weight_{side}{way}"] = _swapped(columns.T, _TORCH_GATES)
+                    stored[f"{layer}.bias_{side}{way}"] = _swapped(bias, _TORCH_GATES)
     return stored

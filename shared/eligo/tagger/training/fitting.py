@@ -21,7 +21,10 @@ from eligo.tagger.training.bases import Base, build_network
 from eligo.tagger.training.batches import Sample, plan_batches, samples_of
 from eligo.tagger.training.examples import Example, commonest_first
 from eligo.tagger.training.export import export_graphs
+from eligo.tagger.training.form_batches import FormSample, form_samples
+from eligo.tagger.training.form_examples import FormExample
 from eligo.tagger.training.loop import Schedule, Trainer
+from eligo.tagger.training.trust import Tried, fit_trust, form_figures, try_reading
 from eligo.tagger.training.tuning import CategoryEvidence, DevText, count_matches, figures, fit_ngrams, tune_thresholds
 
 
@@ -37,28 +40,37 @@ class Supervisor(Protocol):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Course:
-    """`passes` holds the examples of each epoch. The `dev` examples are in none of them."""
+    """`passes` holds the examples of each epoch. The `dev` examples are in none of them.
+
+    Where they are all forms, the base's own entities, relations and categories are rehearsed beside them.
+    """
 
     labels: Labels
-    passes: Sequence[Sequence[Example]]
-    dev: Sequence[Example]
+    passes: Sequence[Sequence[Example | FormExample]]
+    dev: Sequence[Example | FormExample]
     schedule: Schedule
     checkpoint_seconds: float = 120
 
     @property
-    def examples(self) -> list[Example]:
+    def examples(self) -> list[Example | FormExample]:
         return list({id(example): example for examples in self.passes for example in examples}.values())
 
 
 def fit_tagger(base: Base, course: Course, supervisor: Supervisor) -> Archive:
     encoder = TextEncoder(base.tokenizer, base.hints.words, base.window_pieces)
-    examples = course.examples
+    examples = [example for example in course.examples if isinstance(example, Example)]
     auxiliary = Labels(entity_types=commonest_first(e.type for x in examples if x.auxiliary for e in x.entities))
     samples = {id(x): list(samples_of(x, encoder, auxiliary if x.auxiliary else course.labels)) for x in examples}
+    rehearsed = Tagger(base.earlier, base.name) if base.earlier and not examples else None
+    taught: dict[int, Sequence[Sample | FormSample]] = dict(samples)
+    for example in course.examples:
+        if isinstance(example, FormExample):
+            supervisor.progress(0)
+            taught[id(example)] = form_samples(example, encoder, rehearsed)
     rng = random.Random(course.schedule.seed)
-    batches: list[list[Sample]] = []
+    batches: list[list[Sample | FormSample]] = []
     for epoch in course.passes:
-        batches += plan_batches([s for x in epoch for s in samples[id(x)]], course.schedule.batch_pieces, rng)
+        batches += plan_batches([s for x in epoch for s in taught[id(x)]], course.schedule.batch_pieces, rng)
 
     torch.manual_seed(course.schedule.seed)
     network = build_network(base, course.labels, len(auxiliary.entity_types))
@@ -67,7 +79,7 @@ def fit_tagger(base: Base, course: Course, supervisor: Supervisor) -> Archive:
 
     spec = Spec(labels=course.labels, window_pieces=base.window_pieces)
     if base.earlier:
-        spec = replace(spec, thresholds=base.earlier.spec.thresholds)
+        spec = replace(spec, thresholds=base.earlier.spec.thresholds, trust=base.earlier.spec.trust)
     if base.earlier and base.earlier.spec.labels.categories == course.labels.categories:
         spec, ngram_weights = replace(spec, calibration=base.earlier.spec.calibration), base.earlier.ngram_weights
     else:
@@ -108,13 +120,19 @@ def _fit_ngrams(texts: Sequence[Sequence[Sample]], categories: int) -> np.ndarra
     return fit_ngrams(pieces, [parts[0].categories[0] for parts in labelled], categories)
 
 
-def tuned(archive: Archive, dev: Sequence[Example], still_wanted: Callable[[], None] = lambda: None) -> Archive:
+def tuned(
+    archive: Archive, dev: Sequence[Example | FormExample], still_wanted: Callable[[], None] = lambda: None
+) -> Archive:
     """The model with thresholds and calibration fitted to the dev examples, and its figures on them in its card."""
     tagger = Tagger(archive, version="untuned")
-    texts = []
+    texts: list[DevText] = []
+    tried: list[Tried] = []
     for example in dev:
         still_wanted()
-        texts.append(DevText(example, tagger.read(example.text)))
+        if isinstance(example, Example):
+            texts.append(DevText(example, tagger.read(example.text)))
+        else:
+            tried += filter(None, [try_reading(tagger, example)])
     thresholds = tune_thresholds(tagger, texts)
     evidence = CategoryEvidence(texts, archive.spec.labels.categories, archive.ngram_weights)
     calibration = evidence.calibrate(archive.spec.calibration)
@@ -125,16 +143,21 @@ def tuned(archive: Archive, dev: Sequence[Example], still_wanted: Callable[[], N
     }
     if categories := evidence.figures(calibration):
         measured["categories"] = categories
-    spec = replace(archive.spec, thresholds=thresholds, calibration=calibration)
+    trust = fit_trust(tried, archive.spec.trust)
+    if tried:
+        measured["forms"] = form_figures(tried, trust)
+    spec = replace(archive.spec, thresholds=thresholds, calibration=calibration, trust=trust)
     return replace(archive, spec=spec, card={**archive.card, "thresholds": asdict(thresholds), "dev": measured})
 
 
 def _card(base: Base, course: Course, run: dict[str, Any]) -> dict[str, Any]:
-    def size(examples: Sequence[Example]) -> dict[str, int]:
+    def size(examples: Sequence[Example | FormExample]) -> dict[str, int]:
+        tagged = [example for example in examples if isinstance(example, Example)]
         return {
             "trials": len({example.trial for example in examples}),
-            "criteria": len(examples),
-            "entities": sum(len(example.entities) for example in examples),
+            "criteria": len(tagged),
+            "entities": sum(len(example.entities) for example in tagged),
+            "forms": sum(isinstance(example, FormExample) and example.label is not None for example in examples),
         }
 
     return {

@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 from eligo.tagger.encoding import MAX_MENTION_WORDS, SHAPES
 from eligo.tagger.mentions import DISTANCES
+from eligo.tagger.training.form_heads import FormHeads
+from eligo.tagger.training.rows import pick, sums, table
 
 SPAN_UNITS = 192
 LINK_UNITS = 128
@@ -24,22 +26,7 @@ class HeadSizes:
     relation_types: int
     categories: int
     auxiliary_types: int = 0
-
-
-def _pick(rows: Tensor, index: Tensor) -> Tensor:
-    return rows.index_select(0, index)
-
-
-def _sums(rows: Tensor, first: Tensor, last: Tensor) -> Tensor:
-    """The sum of rows `first` to `last`, for many stretches at the price of one pass."""
-    running = rows.cumsum(0)
-    return _pick(running, last) - _pick(running - rows, first)
-
-
-def _table(rows: int, units: int, spread: float = 0.1) -> nn.Embedding:
-    table = nn.Embedding(rows, units)
-    nn.init.normal_(table.weight, std=spread)
-    return table
+    forms: bool = False
 
 
 class SpanHead(nn.Module):
@@ -50,23 +37,23 @@ class SpanHead(nn.Module):
         self.opening = nn.Linear(2 * units, SPAN_UNITS)
         self.closing = nn.Linear(2 * units, SPAN_UNITS)
         self.inside = nn.Linear(units, SPAN_UNITS)
-        self.width = _table(MAX_MENTION_WORDS, SPAN_UNITS)
+        self.width = table(MAX_MENTION_WORDS, SPAN_UNITS)
         self.output = nn.Linear(SPAN_UNITS, labels)
         self.breaks = nn.Linear(2 * units, labels)
         nn.init.constant_(self.output.bias, -4.0)
         nn.init.constant_(self.breaks.bias, -2.0)
 
     def forward(self, states: Tensor, first: Tensor, last: Tensor, span_first: Tensor, span_last: Tensor) -> Tensor:
-        head, tail = _pick(states, first), _pick(states, last)
-        before = torch.cat([head, _pick(states, first - 1)], dim=1)
-        after = torch.cat([tail, _pick(states, last + 1)], dim=1)
+        head, tail = pick(states, first), pick(states, last)
+        before = torch.cat([head, pick(states, first - 1)], dim=1)
+        after = torch.cat([tail, pick(states, last + 1)], dim=1)
         width = span_last - span_first
-        mean = _sums(self.inside(head + tail), span_first, span_last) / (2 * width + 2).unsqueeze(1)
-        ends = _pick(self.opening(before), span_first) + _pick(self.closing(after), span_last)
+        mean = sums(self.inside(head + tail), span_first, span_last) / (2 * width + 2).unsqueeze(1)
+        ends = pick(self.opening(before), span_first) + pick(self.closing(after), span_last)
         # A stretch pays for every joint inside it that looks like the edge of a mention.
         toll = nn.functional.softplus(self.breaks(before)).cumsum(0)
         logits: Tensor = self.output(torch.relu(ends + mean + self.width(width)))
-        return logits + _pick(toll, span_first) - _pick(toll, span_last)
+        return logits + pick(toll, span_first) - pick(toll, span_last)
 
 
 class GapHead(nn.Module):
@@ -75,8 +62,8 @@ class GapHead(nn.Module):
     def __init__(self, units: int) -> None:
         super().__init__()
         self.places = nn.Linear(units, 6 * GAP_UNITS)
-        self.left = _table(MAX_MENTION_WORDS, GAP_UNITS)
-        self.right = _table(MAX_MENTION_WORDS, GAP_UNITS)
+        self.left = table(MAX_MENTION_WORDS, GAP_UNITS)
+        self.right = table(MAX_MENTION_WORDS, GAP_UNITS)
         self.output = nn.Linear(GAP_UNITS, 1)
 
     def forward(self, states: Tensor, gaps: Tensor) -> Tensor:
@@ -84,7 +71,7 @@ class GapHead(nn.Module):
         pieces = (first, last, gap_first - 1, gap_first, gap_last, gap_last + 1)
         hidden = self.left(left) + self.right(right)
         for place, piece in zip(self.places(states).split(GAP_UNITS, dim=1), pieces, strict=True):
-            hidden = hidden + _pick(place, piece)
+            hidden = hidden + pick(place, piece)
         logits: Tensor = self.output(torch.relu(hidden))
         return logits[:, 0]
 
@@ -95,21 +82,21 @@ class LinkHead(nn.Module):
     def __init__(self, units: int, entity_types: int, relation_types: int) -> None:
         super().__init__()
         self.ends = nn.Linear(2 * units, 2 * LINK_UNITS)
-        self.label = _table(entity_types, 2 * LINK_UNITS, spread=0.5)
+        self.label = table(entity_types, 2 * LINK_UNITS, spread=0.5)
         self.between = nn.Linear(units, LINK_UNITS)
-        self.apart = _table(DISTANCES, LINK_UNITS, spread=0.3)
-        self.distance = _table(DISTANCES, LINK_UNITS, spread=0.3)
+        self.apart = table(DISTANCES, LINK_UNITS, spread=0.3)
+        self.distance = table(DISTANCES, LINK_UNITS, spread=0.3)
         self.mix = nn.Linear(2 * LINK_UNITS, LINK_UNITS)
         self.output = nn.Linear(LINK_UNITS, relation_types + 1)
 
     def forward(self, states: Tensor, mentions: Tensor, pairs: Tensor) -> Tensor:
         first, last, label = mentions.unbind(1)
         source, target, apart, distance = pairs.unbind(1)
-        ends = self.ends(torch.cat([_pick(states, first), _pick(states, last)], dim=1)) + self.label(label)
-        as_source, as_target = _pick(ends[:, :LINK_UNITS], source), _pick(ends[:, LINK_UNITS:], target)
-        edges = _pick(last, torch.minimum(source, target)), _pick(first, torch.maximum(source, target))
+        ends = self.ends(torch.cat([pick(states, first), pick(states, last)], dim=1)) + self.label(label)
+        as_source, as_target = pick(ends[:, :LINK_UNITS], source), pick(ends[:, LINK_UNITS:], target)
+        edges = pick(last, torch.minimum(source, target)), pick(first, torch.maximum(source, target))
         begin, stop = torch.minimum(*edges), torch.maximum(*edges)
-        between = _sums(self.between(states), begin, stop) / (stop - begin + 1).float().sqrt().unsqueeze(1)
+        between = sums(self.between(states), begin, stop) / (stop - begin + 1).float().sqrt().unsqueeze(1)
         hidden = torch.relu(as_source + as_target + between / 2 + self.apart(apart) + self.distance(distance))
         logits: Tensor = self.output(torch.relu(self.mix(torch.cat([hidden, as_source * as_target / 2], dim=1))))
         return logits
@@ -143,7 +130,7 @@ class Network(nn.Module):
         pieces = encoder.get_input_embeddings()
         self.encoder = encoder
         self.hints = nn.Embedding.from_pretrained(hints)  # type: ignore[no-untyped-call]
-        self.shape = _table(SHAPES, pieces.embedding_dim, spread=0.0)
+        self.shape = table(SHAPES, pieces.embedding_dim, spread=0.0)
         self.hint_input = nn.Linear(hints.shape[1], pieces.embedding_dim, bias=False)
         self.hint_output = nn.Linear(hints.shape[1], units, bias=False)
         nn.init.zeros_(self.hint_input.weight)
@@ -157,6 +144,7 @@ class Network(nn.Module):
         self.links = LinkHead(units, max(sizes.entity_types, 1), sizes.relation_types)
         self.categories = CategoryHead(units, max(sizes.categories, 1))
         self.auxiliary = SpanHead(units, 2 * sizes.auxiliary_types) if sizes.auxiliary_types else None
+        self.forms = FormHeads(units) if sizes.forms else None
 
     def forward(self, pieces: Tensor, shapes: Tensor, hints: Tensor, present: Tensor | None = None) -> Tensor:
         """The states, (texts, pieces, units). `present` is 0 where a text is padded."""

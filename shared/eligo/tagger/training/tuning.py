@@ -158,7 +158,7 @@ class CategoryEvidence:
         return replace(mixed, applies=(of_own, of_main, bias))
 
     def figures(self, calibration: Calibration) -> dict[str, float]:
-        """F1 of the main category, and how far reported scores are from the share that is right, in ten bins."""
+        """F1 of the main category, and the error of the reported scores."""
         if not self.gold:
             return {}
         said = [categories_of(*row, self.names, calibration) for row in zip(self.logits, self.ngrams, strict=True)]
@@ -166,10 +166,14 @@ class CategoryEvidence:
         pairs = [
             (c.score, c.id in labels) for categories, labels in zip(said, self.gold, strict=True) for c in categories
         ]
-        score, right = np.array(pairs).T
-        error = np.abs(np.bincount(np.minimum(score * 10, 9).astype(int), score - right)).sum() / len(score)
         f1 = {
             f"{average}_f1": round(f1_score(truth, main, labels=sorted(set(truth)), average=average), 4)
             for average in ("weighted", "macro")
         }
-        return f1 | {"calibration_error": round(float(error), 4), "support": len(truth)}
+        return f1 | {"calibration_error": calibration_error(pairs), "support": len(truth)}
+
+
+def calibration_error(pairs: Sequence[tuple[float, bool]]) -> float:
+    """How far scores are from the share that is right, on average over ten bins."""
+    score, right = np.array(pairs).T
+    return round(float(np.abs(np.bincount(np.minimum(score * 10, 9).astype(int), score - right)).sum() / len(score)), 4)

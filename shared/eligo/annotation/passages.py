@@ -1,0 +1,105 @@
+"""Running the lexicon and the models over passages. What they say of one does not depend on where it stands."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from eligo.annotation.components import Components
+from eligo.categories.builtin import GROUP_OF
+from eligo.documents.criterion import CategoryScore, Criterion, Term
+from eligo.documents.entity import Entity, Relation
+from eligo.documents.span import Span
+from eligo.lexicon.semantic_types import frequencies
+from eligo.meaning.fields.naming import name_things
+from eligo.meaning.passage import Outline, Passage, read_passage
+from eligo.meaning.reading.settling import Settled, settle, with_traits
+from eligo.tagger.tagger import Tagging
+
+_LONGEST_CACHED = 200
+_TAGGED_TOGETHER = 32
+
+
+@dataclass(frozen=True, slots=True)
+class AnnotatedLine:
+    """The offsets of `terms` are into the line, and those of `entities` into the passage."""
+
+    terms: tuple[Term, ...]
+    entities: tuple[Entity, ...]
+    relations: tuple[Relation, ...]
+    categories: tuple[CategoryScore, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnnotatedPassage:
+    passage: Passage
+    lines: Sequence[AnnotatedLine]
+    settled: Settled
+
+
+class PassageAnnotator:
+    """Trials repeat each other's short criteria, so the last `cache_size` of those are remembered."""
+
+    def __init__(self, components: Components, cache_size: int) -> None:
+        self._components = components
+        self._cache_size = cache_size
+        self._cache: dict[Outline, AnnotatedPassage] = {}
+
+    def annotate(self, outlines: Sequence[Outline]) -> list[AnnotatedPassage]:
+        done = {outline: known for outline in outlines if (known := self._cache.pop(outline, None))}
+        new = [outline for outline in dict.fromkeys(outlines) if outline not in done]
+        for start in range(0, len(new), _TAGGED_TOGETHER):
+            some = new[start : start + _TAGGED_TOGETHER]
+            done |= zip(some, self._annotate_each(some), strict=True)
+        self._cache |= {outline: own for outline, own in done.items() if len(own.passage.text) <= _LONGEST_CACHED}
+        for oldest in list(islice(self._cache, max(0, len(self._cache) - self._cache_size))):
+            self._cache.pop(oldest, None)
+        return [done[outline] for outline in outlines]
+
+    def _annotate_each(self, outlines: Sequence[Outline]) -> Iterator[AnnotatedPassage]:
+        """Stage by stage, since each stage's weights push all else out of the CPU cache."""
+        parts = self._components
+        texts = list(dict.fromkeys(text for outline in outlines for text, _ in outline.lines))
+        taggers = dict.fromkeys([parts.tagger, parts.reader, parts.categorizer])
+        tagged = {tagger: dict(zip(texts, tagger.tag_each(texts), strict=True)) for tagger in taggers}
+        passages = [read_passage(outline) for outline in outlines]
+        guesses = [parts.reader.guess(p, [tagged[parts.reader][text] for text, _ in p.outline.lines]) for p in passages]
+        for passage, guess in zip(passages, guesses, strict=True):
+            settled = settle(passage, guess, parts.reader.spec.trust)
+            found = [
+                replace(entity, criterion=index, spans=_moved(entity.spans, line.start))
+                for index, (line, (text, _)) in enumerate(zip(passage.lines, passage.outline.lines, strict=True))
+                for entity in tagged[parts.tagger][text].entities
+            ]
+            by_line: list[list[Entity]] = [[] for _ in passage.lines]
+            for entity in name_things(settled.forms, found, passage)[1]:
+                by_line[entity.criterion or 0].append(with_traits(entity, passage, guess) if guess else entity)
+            lines = [
+                self._line(text, line.start, entities, tagged[parts.tagger][text], tagged[parts.categorizer][text])
+                for line, (text, _), entities in zip(passage.lines, passage.outline.lines, by_line, strict=True)
+            ]
+            yield AnnotatedPassage(passage, lines, settled)
+
+    def _line(self, text: str, start: int, entities: list[Entity], tagging: Tagging, scored: Tagging) -> AnnotatedLine:
+        parts = self._components
+        entities.sort(key=lambda entity: (entity.start, -entity.end))
+        own = [replace(entity, spans=_moved(entity.spans, -start)) for entity in entities] if start else entities
+        terms, described = parts.lexicon.annotate(text, own)
+        if start:
+            described = tuple(
+                replace(
+                    entity,
+                    spans=_moved(entity.spans, start),
+                    concepts=tuple(replace(c, spans=_moved(c.spans, start)) for c in entity.concepts),
+                )
+                for entity in described
+            )
+        if parts.classifier:
+            alone = Criterion(start=0, end=len(text), text=text, terms=terms, type_frequencies=frequencies(terms))
+            categories = parts.classifier.categorize(alone)
+        else:
+            categories = tuple(replace(category, group=GROUP_OF.get(category.id)) for category in scored.categories)
+        return AnnotatedLine(terms, described, tagging.relations, categories)
+
+
+def _moved(spans: tuple[Span, ...], by: int) -> tuple[Span, ...]:
+    return tuple((start + by, end + by) for start, end in spans)

@@ -1,0 +1,24 @@
+"""The phrases that negate, allow, bar or except. The reader sees them as clues, and results give them as evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from eligo.meaning.quantities.amount import Amount
+from eligo.meaning.vocabulary.cues import CUES, CueKind
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """Words `first` to `stop`."""
+
+    kind: CueKind
+    first: int
+    stop: int
+
+
+def find_cues(folded: list[str], amounts: Sequence[Amount]) -> list[Cue]:
+    """Amounts are blanked first, so that the "no" of "no more than 2" starts nothing."""
+    folded = folded.copy()
+    for amount in amounts:
+        folded[amount.first : amount.stop] = [""] * (amount.stop - amount.first)
+    return [Cue(kind, first, stop) for kind, first, stop in CUES.scan(folded) if kind != "false"]

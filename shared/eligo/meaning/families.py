@@ -1,0 +1,81 @@
+"""A document's criteria as the passages that are read, and the way between a passage's offsets and the document's."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Any
+
+from eligo.documents.cleaning import CleanText, clean
+from eligo.documents.document import Document
+from eligo.documents.entity import Entity
+from eligo.documents.span import Span
+from eligo.meaning.headings import read_headings
+from eligo.meaning.passage import Outline
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Family:
+    """A criterion and all that are nested under it. Each is a line of the passage, which begins at one of `starts`."""
+
+    criteria: tuple[int, ...]
+    outline: Outline
+    texts: Sequence[CleanText]
+    starts: Sequence[int]
+
+    def to_source(self, span: Span) -> Span:
+        """The document's offsets for a stretch that is not empty, and neither begins nor ends between two lines."""
+        first, last = (bisect_right(self.starts, at) - 1 for at in (span[0], span[1] - 1))
+        start = self.texts[first].starts[span[0] - self.starts[first]]
+        return start, self.texts[last].ends[span[1] - 1 - self.starts[last]]
+
+    def from_source(self, span: Span, line: int) -> Span:
+        start, end = self.texts[line].from_source(*span)
+        return self.starts[line] + start, self.starts[line] + end
+
+    def in_passage(self, entity: Entity) -> Entity:
+        """The entity of one of the criteria, with the passage's offsets and its line as its `criterion`."""
+        line = bisect_right(self.criteria, entity.criterion or 0) - 1
+        return replace(entity, criterion=line, spans=tuple(self.from_source(span, line) for span in entity.spans))
+
+    def in_source(self, entity: Entity, source: str, **changes: Any) -> Entity:
+        """The reverse of `in_passage`, for cues and concepts too."""
+
+        def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return tuple(map(self.to_source, spans))
+
+        spans = placed(entity.spans)
+        return replace(
+            entity,
+            criterion=self.criteria[entity.criterion or 0],
+            spans=spans,
+            text=" ".join([source[start:end] for start, end in spans]),
+            concepts=tuple(replace(c, spans=placed(c.spans)) if c.spans else c for c in entity.concepts),
+            negation_cue=entity.negation_cue and self.to_source(entity.negation_cue),
+            subject_cue=entity.subject_cue and self.to_source(entity.subject_cue),
+            **changes,
+        )
+
+
+def families_of(document: Document) -> list[Family]:
+    members: dict[int, list[int]] = {}
+    heads: list[int] = []
+    for index, criterion in enumerate(document.criteria):
+        nested = criterion.parent is not None and 0 <= criterion.parent < index
+        heads.append(heads[criterion.parent or 0] if nested else index)
+        members.setdefault(heads[index], []).append(index)
+    return [_family(document, indexes) for indexes in members.values()]
+
+
+def _family(document: Document, indexes: Sequence[int]) -> Family:
+    criteria = [document.criteria[index] for index in indexes]
+    texts = [clean(document.text, criterion.start, criterion.end) for criterion in criteria]
+    lines: dict[int | None, int] = {index: line for line, index in enumerate(indexes)}
+    parents = [None, *(lines[criterion.parent] for criterion in criteria[1:])]
+    outline = Outline(
+        criteria[0].section,
+        tuple((text.text, parent) for text, parent in zip(texts, parents, strict=True)),
+        read_headings(criteria[0].headings).topic,
+    )
+    starts = list(accumulate((len(text.text) + 1 for text in texts[:-1]), initial=0))
+    return Family(criteria=tuple(indexes), outline=outline, texts=texts, starts=starts)

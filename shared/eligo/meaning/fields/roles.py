@@ -1,0 +1,100 @@
+"""What having each entity means for a candidate, by where it stands in the form."""
+
+from eligo.documents.entity import Entity, Role
+from eligo.documents.span import Span
+from eligo.meaning.cues import Cue
+from eligo.meaning.fields.naming import length, overlap
+from eligo.meaning.fields.scene import Quotation, Scene, extent
+from eligo.meaning.forms.binding import distance
+from eligo.meaning.forms.types import Age, Has, OfSex, Place
+from eligo.meaning.vocabulary.cues import ALLOWANCES, EXCEPTIONS, NEGATING, PREDICATES
+
+SPARING = ALLOWANCES | EXCEPTIONS | {"optional"}
+OPPOSITE: dict[Role, Role] = {"required": "forbidden", "forbidden": "required"}
+_SECTION_ROLES: dict[str, Role] = {"inclusion": "required", "exclusion": "forbidden"}
+_ORDER = ("name", "but", "like", "same", "only", "ask")
+
+
+def role_of(scene: Scene, entity: Entity, *, untested: Role | None = None) -> tuple[Role, Span | None]:
+    """The role and its cue. `untested` is the role of whatever the form does not quote, if that is known."""
+    quotation = _quotation(scene, entity)
+    if quotation is None:
+        role = untested or _untested(scene, entity)
+    elif quotation.place.unsure and (scene.passage.section == "unknown" or quotation.part == "ask"):
+        return "unclear", None
+    else:
+        role = _quoted(scene, entity, quotation)
+    plain = role == _SECTION_ROLES.get(scene.passage.section)
+    kinds = SPARING if role == "allowed" else PREDICATES - ALLOWANCES | (set() if plain else NEGATING | EXCEPTIONS)
+    cue = None if role == "unclear" else nearest_cue(scene, extent(entity.spans), scene.cues(entity.start, kinds))
+    return role, scene.source(scene.passage.span(cue)) if cue else None
+
+
+def nearest_cue(scene: Scene, span: Span, cues: list[Cue]) -> Cue | None:
+    return min(cues, key=lambda cue: distance((scene.passage.span(cue),), span), default=None)
+
+
+def _quotation(scene: Scene, entity: Entity) -> Quotation | None:
+    """The phrase that holds most of the entity. A thing that is both tested for and required counts as required."""
+    held = [(overlap(q.phrase, entity.spans), q) for q in scene.quotations(entity.criterion or 0)]
+
+    def rank(pair: tuple[int, Quotation]) -> tuple[bool, bool, int, bool, int]:
+        shared, (part, place) = pair[0], (pair[1].part, pair[1].place)
+        own = part == "name" and isinstance(place.leaf, Has) and scene.entity_of(place.leaf) is entity
+        return (
+            not own,
+            2 * shared < min(length(entity.spans), length(pair[1].phrase)),
+            _ORDER.index(part),
+            place.test,
+            -shared,
+        )
+
+    return min((pair for pair in held if pair[0]), key=rank, default=(0, None))[1]
+
+
+def _of_leaf(scene: Scene, place: Place) -> Role:
+    """What a washout bars may have been had before it, and so is allowed."""
+    amount = scene.time_amount(place.leaf) if isinstance(place.leaf, Has) else None
+    washout = amount is not None and amount.sort != "window" and amount.high is None
+    return "allowed" if place.test or (washout and not place.wanted) else "required" if place.wanted else "forbidden"
+
+
+def _quoted(scene: Scene, entity: Entity, quotation: Quotation) -> Role:
+    place, role = quotation.place, _of_leaf(scene, quotation.place)
+    if quotation.part == "but":
+        return "forbidden" if role == "required" and isinstance(place.leaf, Has) and not place.leaf.value else "allowed"
+    if quotation.part not in ("only", "ask"):
+        return role
+    # The phrase is quoted whole, with any "not" or "except" that governs the entity.
+    start, end = extent(quotation.phrase)
+    inside = [cue for cue in scene.cues(entity.start, SPARING | NEGATING) if start <= scene.passage.span(cue)[0] < end]
+    if any(cue.kind in SPARING and scene.passage.span(cue)[0] < entity.start for cue in inside):
+        return "allowed"
+    return OPPOSITE.get(role, role) if entity.negated and inside else role
+
+
+def _untested(scene: Scene, entity: Entity) -> Role:
+    """A thing that is in no leaf is spared, or is a label over the leaves beside it, or plays no part."""
+    passage, sentence = scene.passage, scene.sentence(entity.start)
+    beside = [q for q in scene.quotations(entity.criterion or 0) if sentence[0] <= q.phrase[0][0] < sentence[1]]
+    cues = scene.cues(entity.start, SPARING)
+    if any(cue.kind in ALLOWANCES or passage.span(cue)[0] < entity.start for cue in cues):
+        return "allowed"
+    for line in reversed(passage.lines[entity.criterion or 0].path[:-1]):
+        if scene.cues(max(passage.lines[line].end - 1, 0), ALLOWANCES | EXCEPTIONS):
+            return "allowed"
+    tested = [q for q in beside if q.part in ("name", "ask") and not q.place.test]
+    nearest = min(tested, key=lambda q: distance(entity.spans, extent(q.phrase)), default=None)
+    below = (place for item in passage.items(entity.criterion or 0) for place in scene.places[item] if not place.test)
+    unworded = (place for place in scene.places[entity.criterion or 0] if isinstance(place.leaf, Age | OfSex))
+    person = next(unworded, None)
+    place = (
+        person
+        if person and (entity.type == "Person" or not nearest)
+        else nearest.place
+        if nearest
+        else next(below, None)
+    )
+    if place is None or (place.unsure and passage.section == "unknown"):
+        return "unclear"
+    return _of_leaf(scene, place)

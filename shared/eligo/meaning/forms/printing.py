@@ -1,0 +1,100 @@
+"""Writing a form in the notation, so that parsing it gives the same form."""
+
+import json
+from collections.abc import Callable
+
+from eligo.meaning.forms.parsing import parse_form
+from eligo.meaning.forms.quoting import Finder, quoted
+from eligo.meaning.forms.types import (
+    PHRASE_FIELDS,
+    Age,
+    Ask,
+    AtLeast,
+    Form,
+    Has,
+    If,
+    Item,
+    Not,
+    OfSex,
+    Phrase,
+    Range,
+    Unsure,
+    leaves,
+    phrases,
+)
+from eligo.meaning.passage import Passage
+
+
+def print_form(form: Form, passage: Passage, line: int | None = None) -> str:
+    """Words that stand several times are numbered only if they would otherwise be mistaken for each other."""
+    finder, text = Finder(passage), passage.text
+
+    def numbered(phrase: Phrase) -> str:
+        words = quoted(text, phrase)
+        starts = [place[0][0] for place in finder.places(words)]
+        if len(starts) < 2 or phrase[0][0] not in starts:
+            return _string(words)
+        return f"nth({_string(words)}, {starts.index(phrase[0][0]) + 1})"
+
+    plain = _printed(form, lambda phrase: _string(quoted(text, phrase)))
+    repeated = any(len(finder.places(quoted(text, phrase))) > 1 for leaf in leaves(form) for _, phrase in phrases(leaf))
+    return _printed(form, numbered) if repeated and parse_form(plain, passage, line) != form else plain
+
+
+def print_range(value: Range) -> str:
+    if value.low is None:
+        ends = f"{'<=' if value.high_inclusive else '<'} {_number(value.high or 0)}"
+    elif value.high is None:
+        ends = f"{'>=' if value.low_inclusive else '>'} {_number(value.low)}"
+    else:
+        opening, closing = "[" if value.low_inclusive else "(", "]" if value.high_inclusive else ")"
+        ends = f"{opening}{_number(value.low)}, {_number(value.high)}{closing}"
+    return f"{ends} {value.relative_to}" if value.relative_to else ends
+
+
+def _number(number: float) -> str:
+    return f"{number:.12g}"
+
+
+def _string(words: str) -> str:
+    """JSON's escapes are Python's too. A lone surrogate needs one, or the form could not be stored."""
+    return json.dumps(words, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+def _printed(form: Form, quote: Callable[[Phrase], str]) -> str:
+    def part(inner: Form) -> str:
+        joined = isinstance(inner, AtLeast) and len(inner.forms) > 1 and (inner.all or inner.k == 1)
+        return f"({_printed(inner, quote)})" if joined or isinstance(inner, If) else _printed(inner, quote)
+
+    match form:
+        case AtLeast(k, forms) if len(forms) > 1 and (form.all or k == 1):
+            return (" and " if form.all else " or ").join(map(part, forms))
+        case AtLeast(k, forms):
+            return f"at_least({k}, {', '.join(_printed(inner, quote) for inner in forms)})" if forms else "True"
+        case Not(inner):
+            return f"not {part(inner)}"
+        case If(test, then, otherwise):
+            return f"{part(then)} if {part(test)} else {part(otherwise)}"
+        case Unsure(inner):
+            return f"unsure({_printed(inner, quote)})"
+        case Has():
+            return _has(form, quote)
+        case Ask(words):
+            return f"ask({quote(words)})"
+        case Age(years):
+            return f'age("{print_range(years)}")'
+        case OfSex(sex):
+            return sex
+        case Item(number, nested):
+            return f"{'item' if nested else 'following'}({number})"
+
+
+def _has(leaf: Has, quote: Callable[[Phrase], str]) -> str:
+    parts = [quote(leaf.name)]
+    if leaf.value:
+        parts.append(f'value="{print_range(leaf.value)}"')
+        parts += [f"unit={_string(leaf.value.unit)}"] if leaf.value.unit else []
+    if leaf.within:
+        parts.append(f"within={_number(leaf.within)}")
+    parts += (f"{field}=[{', '.join(map(quote, some))}]" for field in PHRASE_FIELDS if (some := getattr(leaf, field)))
+    return f"has({', '.join(parts)})"

@@ -1,1 +1,0 @@
-"""From a criterion that has been read to its logic tree."""

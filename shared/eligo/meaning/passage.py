@@ -1,0 +1,136 @@
+"""What is read as one: a criterion with the items nested under it. Nothing here depends on where the text stands."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from eligo.documents.criterion import Section
+from eligo.documents.span import Span
+from eligo.meaning.cues import Cue, find_cues
+from eligo.meaning.quantities.amount import Amount
+from eligo.meaning.quantities.sorting import read_amounts
+from eligo.meaning.vocabulary.cues import ABBREVIATIONS
+from eligo.meaning.words import Words
+
+# A heading or lead-in of up to this many words ("Age") says what the bare numbers under it measure.
+LONGEST_TOPIC = 5
+_FIRST = attrgetter("first")
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """All that a reading depends on: each line's clean text and the index of its parent, the first line having none."""
+
+    section: Section
+    lines: tuple[tuple[str, int | None], ...]
+    topic: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    """Characters `start` to `end` and words `first` to `stop`. `path` leads from the first line to this one."""
+
+    start: int
+    end: int
+    first: int
+    stop: int
+    path: tuple[int, ...]
+    items: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Passage:
+    """`text` is the lines, parted by line ends. `sentences` and `brackets` give each word the first word of its own."""
+
+    outline: Outline
+    text: str
+    lines: Sequence[Line]
+    words: Words
+    amounts: Sequence[Amount]
+    cues: Sequence[Cue]
+    sentences: Sequence[int]
+    brackets: Sequence[int]
+
+    @property
+    def section(self) -> Section:
+        return self.outline.section
+
+    def line_at(self, character: int) -> int:
+        return bisect_right(self.lines, character, key=lambda line: line.start) - 1
+
+    def items(self, line: int) -> list[int]:
+        """The lines nested directly under one."""
+        return self.lines[line].items
+
+    def amounts_of(self, line: int) -> Sequence[Amount]:
+        first, stop = self.lines[line].first, self.lines[line].stop
+        return self.amounts[slice(*(bisect_left(self.amounts, at, key=_FIRST) for at in (first, stop)))]
+
+    def cues_of(self, line: Line) -> Sequence[Cue]:
+        return self.cues[slice(*(bisect_left(self.cues, at, key=_FIRST) for at in (line.first, line.stop)))]
+
+    def span(self, part: Amount | Cue) -> Span:
+        return self.words.span(part.first, part.stop)
+
+    def sentence_at(self, character: int) -> int:
+        return self.sentences[min(bisect_right(self.words.ends, character), len(self.sentences) - 1)]
+
+
+def read_passage(outline: Outline) -> Passage:
+    text = "\n".join(said for said, _ in outline.lines)
+    lines: list[Line] = []
+    amounts: list[Amount] = []
+    cues: list[Cue] = []
+    topics: list[frozenset[str]] = []
+    for index, (said, parent) in enumerate(outline.lines):
+        start, first = (lines[-1].end + 1, lines[-1].stop) if lines else (0, 0)
+        words = Words.of(text, start, start + len(said), said)
+        path = (index,) if parent is None else (*lines[parent].path, index)
+        lines.append(Line(start=start, end=start + len(said), first=first, stop=first + len(words), path=path))
+        if parent is not None:
+            lines[parent].items.append(index)
+        found = read_amounts(words, outline.topic if parent is None else topics[parent])
+        cues += (Cue(cue.kind, cue.first + first, cue.stop + first) for cue in find_cues(words.folded, found))
+        amounts += (_shifted(amount, first) for amount in found)
+        topics.append(frozenset(words.folded if len(words) <= LONGEST_TOPIC else ()))
+    if len(lines) > 1:
+        words = Words.of(text, 0, len(text), text)
+    brackets = [opening for line in lines for opening in _brackets(words, line)]
+    sentences = [first for line in lines for first in _sentences(words, line, brackets)]
+    return Passage(
+        outline=outline,
+        text=text,
+        lines=lines,
+        words=words,
+        amounts=amounts,
+        cues=cues,
+        sentences=sentences,
+        brackets=brackets,
+    )
+
+
+def _shifted(amount: Amount, words: int) -> Amount:
+    amount.first, amount.stop = amount.first + words, amount.stop + words
+    amount.reference_first, amount.reference_stop = amount.reference_first + words, amount.reference_stop + words
+    return amount
+
+
+def _brackets(words: Words, line: Line) -> Iterator[int]:
+    """For each word the bracket that it stands in, or -1."""
+    opened = [-1]
+    for index in range(line.first, line.stop):
+        if words.folded[index] in ("(", "["):
+            opened.append(index)
+        yield opened[-1]
+        if words.folded[index] in (")", "]") and len(opened) > 1:
+            opened.pop()
+
+
+def _sentences(words: Words, line: Line, brackets: Sequence[int]) -> Iterator[int]:
+    first = line.first
+    for index in range(line.first, line.stop):
+        yield first
+        ends = words.folded[index] == "." and brackets[index] < 0 and words.folded[index - 1] not in ABBREVIATIONS
+        if ends and words.written[index + 1][:1].isupper():
+            first = index + 1

@@ -1,0 +1,154 @@
+"""From the network's scores to leaves: which words anchor one, and the words and amounts of each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from eligo.meaning.forms.binding import days_of, range_of, years_of
+from eligo.meaning.forms.types import PHRASE_FIELDS, Age, Ask, Has, Leaf, OfSex, Phrase
+from eligo.meaning.passage import Passage
+from eligo.meaning.quantities.amount import Amount
+from eligo.meaning.reading.layout import KINDS, NUMBER_USES, PARTS, PEOPLE, Floats, Spot
+
+# A word less likely than this to be an anchor is not looked at, and a leaf less likely than the next is left out.
+POSSIBLE, LIKELY = 0.06, 0.45
+# Of an `ask` and a `has` inside it, the weaker goes unless it is this likely.
+SURE = 0.8
+_NAME, _VALUE, _CEILING = PARTS.index("name"), NUMBER_USES.index("value"), NUMBER_USES.index("ceiling")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Anchor:
+    """`words` share the `chance` that the leaf exists, the likeliest first. `parts` is (words, `PARTS`)."""
+
+    kind: str
+    words: tuple[int, ...]
+    chance: float
+    parts: Floats
+
+    @property
+    def word(self) -> int:
+        return self.words[0]
+
+    def names(self, word: int) -> bool:
+        return bool(self.parts[word, _NAME] > 0.5)
+
+
+def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> list[Anchor]:
+    """`candidates` are words, the likeliest first, and `parts` has a row for each. Gives anchors in the text's order.
+
+    The network may be sure of a leaf and unsure where its name ends, so words that name each other pool their chances.
+    """
+    pooled: list[Anchor] = []
+    for word, own in zip(candidates, parts, strict=True):
+        kind, chance = KINDS[1 + int(kinds[word, 1:].argmax())], 1 - float(kinds[word, 0])
+        anchor = Anchor(kind=kind, words=(word,), chance=chance, parts=own)
+        at = next((at for at, other in enumerate(pooled) if _one_leaf(other, anchor)), None)
+        if at is None:
+            pooled.append(anchor)
+        else:
+            other, total = pooled[at], pooled[at].chance + chance
+            mixed = (other.parts * other.chance + own * chance) / total
+            pooled[at] = replace(other, words=(*other.words, word), chance=total, parts=mixed)
+    pooled.sort(key=lambda anchor: -anchor.chance)
+    chosen = pooled[:1] if sum(anchor.chance for anchor in pooled) >= LIKELY else []
+    for anchor in pooled[1:]:
+        if anchor.chance >= (SURE if any(_rivals(anchor, other) for other in chosen) else LIKELY):
+            chosen.append(anchor)
+    return sorted(chosen, key=lambda anchor: anchor.word)
+
+
+def _one_leaf(better: Anchor, other: Anchor) -> bool:
+    mutual = better.names(other.word), other.names(better.word)
+    return better.kind == other.kind and (any(mutual) if better.kind == "ask" and other.chance < SURE else all(mutual))
+
+
+def _rivals(one: Anchor, other: Anchor) -> bool:
+    return any(a.kind == "ask" and a.names(b.word) for a, b in ((one, other), (other, one)))
+
+
+def chosen_parts(anchor: Anchor) -> list[int]:
+    """Each word's index in `PARTS`. A leaf has a name, if only of one word."""
+    chosen = anchor.parts.argmax(1)
+    if not (chosen == _NAME).any():
+        chosen[anchor.parts[:, _NAME].argmax()] = _NAME
+    return chosen.tolist()  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A leaf before it has a sign. `count` is the "at least" of its list, and `ceiling` is as in `NUMBER_USES`."""
+
+    spot: Spot
+    leaf: Leaf
+    count: int = 0
+    ceiling: bool = False
+
+
+def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[Found]:
+    """`numbers` is (amounts, `NUMBER_USES`). Several values make a leaf each, and failing that several windows do."""
+    used: dict[str, list[Amount]] = {use: [] for use in NUMBER_USES}
+    for amount, use in zip(passage.amounts, pooled_uses(numbers).argmax(1).tolist(), strict=True):
+        used[NUMBER_USES[use]].append(amount)
+    leaf, count = _bare_leaf(anchor, passage), max((int(amount.low or 0) for amount in used["count"]), default=0)
+    values = [amount for amount in used["value"] if range_of(amount) and amount.restates not in used["value"]]
+    times = [amount for amount in used["within"] if days_of(amount)]
+    if not isinstance(leaf, Has) or not (values or times):
+        yield Found(Spot(anchor.word, anchor.word), leaf, count)
+        return
+    varying = values if len(values) > 1 or not times else times
+    for own in varying:
+        value, time = (own if varying is some else next(iter(some), None) for some in (values, times))
+        chances = numbers[passage.amounts.index(value or own)]
+        yield Found(
+            Spot(own.first if len(varying) > 1 else anchor.word, anchor.word),
+            replace(leaf, value=range_of(value) if value else None, within=days_of(time) if time else None),
+            count,
+            bool(value and chances[_CEILING] > chances[_VALUE]),
+        )
+
+
+def pooled_uses(numbers: Floats) -> Floats:
+    """A ceiling is a value too."""
+    pooled = numbers[..., :_CEILING].copy()
+    pooled[..., _VALUE] += numbers[..., _CEILING]
+    return pooled
+
+
+def _bare_leaf(anchor: Anchor, passage: Passage) -> Leaf:
+    """An age that has neither an amount nor a name such as "adult" is left to a person."""
+    if anchor.kind in ("female", "male"):
+        return OfSex("female" if anchor.kind == "female" else "male")
+    if anchor.kind == "age":
+        ages = (years_of(amount) for amount in passage.amounts if amount.first - 1 <= anchor.word <= amount.stop)
+        if years := next(filter(None, ages), None):
+            return Age(years)
+        if isinstance(named := PEOPLE.get(passage.words.folded[anchor.word]), Age):
+            return named
+    found = _phrases(chosen_parts(anchor), passage)
+    name = tuple(found["name"]) or (passage.words.span(anchor.word, anchor.word + 1),)
+    only, but, like, same = (tuple((span,) for span in found[field]) for field in PHRASE_FIELDS)
+    return Has(name, only=only, but=but, like=like, same=same) if anchor.kind == "has" else Ask(name)
+
+
+def _phrases(chosen: Sequence[int], passage: Passage) -> dict[str, list[tuple[int, int]]]:
+    """The runs of words of each part. None crosses a line's end."""
+    found: dict[str, list[tuple[int, int]]] = {part: [] for part in PARTS}
+    for line in passage.lines:
+        for part, run in groupby(range(line.first, line.stop), key=chosen.__getitem__):
+            if part:
+                found[PARTS[part]] += _trimmed(passage, list(run))
+    return found
+
+
+def _trimmed(passage: Passage, run: list[int]) -> Phrase:
+    """The run without the punctuation at its ends, and with the rest of any word that it ends in."""
+    words = passage.words
+    first, last = run[0], run[-1]
+    while first <= last and words.folded[first] in ",;:.)]":
+        first += 1
+    while first <= last and words.folded[last] in ",;:.([":
+        last -= 1
+    if not any(word.isalnum() or word == "+" for word in words.folded[first : last + 1]):
+        return ()
+    return (words.span(first, last + 1),)

@@ -1,0 +1,45 @@
+"""Running a model's heads for forms on the states that its encoder gave a passage's lines."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from onnxruntime import InferenceSession
+
+from eligo.meaning.passage import Passage
+from eligo.meaning.reading.decoding import MOST_WORDS, Guess, decode
+from eligo.meaning.reading.layout import word_features
+from eligo.tagger.encoding import Floats, Indices, Window, word_pieces
+
+# Each window of a line, with its states.
+Encoded = Sequence[tuple[Window, Floats]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Scores:
+    sessions: Mapping[str, InferenceSession]
+    vectors: Floats
+    words: Floats
+
+    def _run(self, graph: str, **inputs: Indices) -> list[Floats]:
+        return list(self.sessions[graph].run(None, {"vectors": self.vectors, **inputs}))
+
+    def parts(self, anchors: Indices, pairs: Indices) -> Floats:
+        return self._run("parts", anchors=anchors, pairs=pairs)[0]
+
+    def numbers(self, anchors: Indices, amounts: Indices, pairs: Indices) -> Floats:
+        return self._run("numbers", anchors=anchors, amounts=amounts, pairs=pairs)[0]
+
+    def joins(self, spots: Indices, pairs: Indices) -> tuple[Floats, Floats]:
+        signs, joins = self._run("joins", spots=spots, pairs=pairs)
+        return signs, joins
+
+
+def guess_forms(sessions: Mapping[str, InferenceSession], passage: Passage, lines: Sequence[Encoded]) -> Guess | None:
+    """None if the passage has no words, or is too long to be read as one."""
+    if not (any(lines) and 0 < len(passage.words) <= MOST_WORDS):
+        return None
+    first, last = word_pieces(passage, [[window for window, _ in line] for line in lines])
+    states = np.concatenate([states for line in lines for _, states in line])
+    inputs = {"states": states, "first": first, "last": last, "features": word_features(passage)}
+    return decode(passage, _Scores(sessions, *sessions["words"].run(None, inputs)))
