@@ -9,16 +9,15 @@ from rich.table import Table
 from rich.text import Text
 
 from eligo.cli.terminal import printable
-from eligo.documents.cleaning import clean, clean_text
+from eligo.documents.cleaning import clean
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
-from eligo.documents.phrasing import MAIN_TYPES, phrased_attributes
-from eligo.lexicon.semantic_types import name_of
+from eligo.documents.phrasing import MAIN_TYPES
+from eligo.documents.rules import Rule, Rules
 
 _SECTION_STYLES = {"inclusion": "green", "exclusion": "red", "unknown": "yellow"}
 _ROLE_STYLES = {"required": "green", "forbidden": "red", "allowed": "cyan", "unclear": "yellow"}
-_MOST_SEMANTIC_TYPES = 3
 
 
 def print_documents(documents: Iterable[Document], console: Console) -> None:
@@ -33,9 +32,11 @@ def print_documents(documents: Iterable[Document], console: Console) -> None:
 
 def _table(document: Document) -> Table:
     table = Table(box=box.SIMPLE_HEAD, expand=True, pad_edge=False, leading=1)
-    table.add_column("Section", no_wrap=True)
-    for heading, ratio in (("Criterion", 5), ("Categories, semantic types", 3), ("Meaning", 4)):
-        table.add_column(heading, ratio=ratio, overflow="fold")
+    table.add_column("", justify="right", no_wrap=True, style="dim")
+    table.add_column("Criterion", ratio=1, overflow="fold")
+    table.add_column("To pass", ratio=1, overflow="fold")
+    table.add_column("Confidence", no_wrap=True)
+    rules = Rules(document)
     entities: dict[int | None, list[Entity]] = defaultdict(list)
     for entity in document.entities:
         entities[entity.criterion].append(entity)
@@ -43,11 +44,12 @@ def _table(document: Document) -> Table:
     for index, criterion in enumerate(document.criteria):
         depths.append(0 if criterion.parent is None else depths[criterion.parent] + 1)
         main = [entity for entity in entities[index] if entity.type in MAIN_TYPES] or entities[index]
+        if not index or criterion.section != document.criteria[index - 1].section:
+            table.add_row("", Text(criterion.section, f"bold {_SECTION_STYLES[criterion.section]}"))
+        wording = Text("↳ " * depths[-1], "dim") + _wording(document, criterion, main)
+        categories = Text(printable(", ".join(category.id for category in criterion.categories)), "dim magenta")
         table.add_row(
-            Text(criterion.section, _SECTION_STYLES[criterion.section]),
-            Text("↳ " * depths[-1], "dim") + _wording(document, criterion, main),
-            _kinds(criterion),
-            _meaning(criterion, main),
+            str(index + 1), Text("\n").join([wording, categories]), _rule(rules.of(criterion)), _confidence(criterion)
         )
     return table
 
@@ -62,27 +64,10 @@ def _wording(document: Document, criterion: Criterion, entities: Sequence[Entity
     return Text(printable("".join(f"[{part}] " for part in context)), "dim") + wording if context else wording
 
 
-def _kinds(criterion: Criterion) -> Text:
-    frequencies = criterion.type_frequencies
-    leading = sorted(frequencies, key=lambda semantic_type: -frequencies[semantic_type])[:_MOST_SEMANTIC_TYPES]
-    categories = Text(printable(", ".join(category.id for category in criterion.categories)), "magenta")
-    return Text("\n").join([categories, *(Text(name_of(semantic_type), "dim") for semantic_type in leading)])
+def _rule(rule: Rule) -> Text:
+    return Text("\n").join(Text(printable("  " * depth + words)) for depth, words in rule.lines())
 
 
-def _meaning(criterion: Criterion, entities: Sequence[Entity]) -> Text:
-    details: dict[str | None, list[str]] = defaultdict(list)
-    shown = {entity.id for entity in entities}
-    for attribute, phrase in phrased_attributes(criterion):
-        owners: list[str | None] = [owner for owner in attribute.entities if owner in shown]
-        for owner in owners or [None]:
-            details[owner].append(phrase)
-    lines = [
-        Text.assemble(
-            (f"{entity.role}: ", _ROLE_STYLES[entity.role]),
-            printable(clean_text(entity.text)),
-            (printable(f" ({entity.type}) "), "dim"),
-            printable(", ".join(details[entity.id])),
-        )
-        for entity in entities
-    ]
-    return Text("\n").join([*lines, *(Text(printable(phrase)) for phrase in details[None])])
+def _confidence(criterion: Criterion) -> Text:
+    figure = "" if criterion.confidence is None else f"{criterion.confidence:.2f}"
+    return Text(f"{figure}\ncheck", "bold yellow") if criterion.doubtful else Text(figure)

@@ -10,8 +10,9 @@ from typing import get_args
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Role
-from eligo.documents.phrasing import MAIN_TYPES
+from eligo.documents.phrasing import FROM_NOW, MAIN_TYPES
 from eligo.documents.quantities import Attribute, Bounded, Count, Dose, Duration, Result, Value, Window
+from eligo.documents.rules import Rules
 from eligo.documents.scope import Proviso
 from eligo.formats.tables import write_csv
 
@@ -23,12 +24,13 @@ _CRITERION_COLUMNS = (
     *("id", "criterion", "section", "text", "categories", "parent", "part_of", "arm", "headings", "applies_to"),
     *get_args(Role),
     *("negated", *_QUANTITIES, "start", "end", *_OUTCOME),
+    *("number", "rule", "confidence", "check", "form", "reader"),
 )
 _ENTITY_COLUMNS = (
     *("id", "entity", "type", "text", "negated", "role", "subject", "planned", *_QUANTITIES, "semantic_type"),
     *("concepts", "score", "criterion", "section", "arm", "criterion_text", "start", "end", "spans", *_OUTCOME),
+    *("criterion_number", "qualified", "confidence", "check"),
 )
-_FROM_NOW = {"before": "the last", "after": "the next", "around": "the last or next"}
 
 
 def write_criteria(documents: Iterable[Document]) -> Iterator[bytes]:
@@ -64,6 +66,7 @@ def _criterion_rows(document: Document) -> Iterator[_Row]:
     for entity in document.entities:
         if entity.type in MAIN_TYPES:
             things[entity.criterion].append(entity)
+    rules = Rules(document)
     for index, criterion in enumerate(document.criteria):
         quantities: defaultdict[str, list[str]] = defaultdict(list)
         for column, quantity in _quantities(criterion):
@@ -80,11 +83,17 @@ def _criterion_rows(document: Document) -> Iterator[_Row]:
             "arm": criterion.arm,
             "headings": " > ".join(criterion.headings),
             "applies_to": "; ".join(_words(proviso, document.text) for proviso in criterion.applies_to),
-            **{role: "; ".join(_named(e) for e in things[index] if e.role == role) for role in get_args(Role)},
-            "negated": "; ".join(_named(entity) for entity in things[index] if entity.negated),
+            **{role: "; ".join(_named(e, rules) for e in things[index] if e.role == role) for role in get_args(Role)},
+            "negated": "; ".join(_named(entity, rules) for entity in things[index] if entity.negated),
             **{column: "; ".join(described) for column, described in quantities.items()},
             "start": criterion.start,
             "end": criterion.end,
+            "number": index + 1,
+            "rule": str(rules.of(criterion)),
+            "confidence": criterion.confidence,
+            "check": criterion.doubtful,
+            "form": criterion.form,
+            "reader": criterion.reader,
         }
 
 
@@ -93,6 +102,7 @@ def _entity_rows(document: Document) -> Iterator[_Row]:
     for column, quantity in (found for criterion in document.criteria for found in _quantities(criterion)):
         for owner in _owners(quantity):
             quantities[owner, column].append(_described(quantity, document.text))
+    rules = Rules(document)
     for entity in document.entities:
         criterion = None if entity.criterion is None else document.criteria[entity.criterion]
         yield {
@@ -115,6 +125,10 @@ def _entity_rows(document: Document) -> Iterator[_Row]:
             "end": entity.end,
             # As brat writes them. A spreadsheet would turn "3-12" into a date.
             "spans": ";".join(f"{start} {end}" for start, end in entity.spans),
+            "criterion_number": None if entity.criterion is None else entity.criterion + 1,
+            "qualified": rules.qualified(entity),
+            "confidence": criterion and criterion.confidence,
+            "check": criterion and criterion.doubtful,
         }
 
 
@@ -134,10 +148,10 @@ def _words(proviso: Proviso, text: str) -> str:
     return _folded(text[proviso.start : proviso.end])
 
 
-def _named(entity: Entity) -> str:
+def _named(entity: Entity, rules: Rules) -> str:
     """An entity's words, with what would make them mislead if left out."""
     notes = [entity.subject] * (entity.subject != "candidate") + ["planned"] * entity.planned
-    return _folded(entity.text) + (f" ({', '.join(notes)})" if notes else "")
+    return rules.qualified(entity) + (f" ({', '.join(notes)})" if notes else "")
 
 
 def _described(quantity: Attribute, text: str) -> str:
@@ -154,7 +168,7 @@ def _described(quantity: Attribute, text: str) -> str:
                 quantity.unit,
             ]
         case Window(reference=None):
-            words = [f"within {_FROM_NOW[quantity.direction]} {_number(quantity.days)} days"]
+            words = [f"within {FROM_NOW[quantity.direction]} {_number(quantity.days)} days"]
         case Window():
             words = [f"within {_number(quantity.days)} days", quantity.direction, _reference(quantity, text)]
         case Duration():
