@@ -1,11 +1,13 @@
 """`eligo` with two additions: the `sleep` job kind, and documents that crash or hang the process that annotates them.
 
-With RIGGED_WITHOUT_MODELS set, workers start without loading the lexicon and the tagger.
+With RIGGED_WITHOUT_MODELS set, workers start without loading the lexicon and the tagger. RIGGED_PAUSE adds that many
+seconds to each document, so that a job lasts as long on a fast machine, and costs a slow one no more.
 """
 
 import os
 import signal
 import sys
+import time
 import types
 from pathlib import Path
 
@@ -28,6 +30,7 @@ def poison_the_annotator():
             os.kill(os.getpid(), signal.SIGKILL)
         while document.text == ENDLESS:
             pass
+        time.sleep(float(os.environ.get("RIGGED_PAUSE", 0)))
         return annotate(self, document, mode)
 
     Annotator.annotate = annotate_or_crash

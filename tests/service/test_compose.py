@@ -2,16 +2,19 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import httpx
 import pytest
 
 from eligo.api import annotate_all, to_dict
 from eligo.client import Client
-from tests.running import ELIGO, Deployment, Process, eventually, free_port, listening, program
+from eligo.core.cache import digest_of
+from eligo.core.settings import Settings
+from eligo.lexicon.loading import BUNDLED_FILE
+from tests.running import ELIGO, HTTP, Deployment, Process, eventually, free_port, listening, program
 from tests.trials import trials
 
 ROOT = Path(__file__).parents[2]
@@ -43,6 +46,11 @@ def test_every_queue_is_served_and_every_server_is_checked(services):
 
 
 def test_the_commands_run_a_job_on_workers_with_no_folder_in_common(services, postgres_url, tmp_path):
+    documents = trials(330)
+    expected = [to_dict(document) for document in annotate_all(documents)]
+    for home in ("one", "two"):  # The image holds the lexicon's index ready built.
+        for index in Settings().cache.glob(f"lexicons/{digest_of(BUNDLED_FILE)[:24]}-*[0-9]"):
+            shutil.copytree(index, tmp_path / home / ".cache/eligo/lexicons" / index.name)
     with Deployment(tmp_path) as deployment:
         redis_port = free_port()
         addresses = {
@@ -94,13 +102,12 @@ def test_the_commands_run_a_job_on_workers_with_no_folder_in_common(services, po
         assert healthy("gateway", "gateway")
         assert healthy("worker-bulk", "one")
 
-        documents = trials(330)
         with Client(deployment.url, key=key) as client:
             job = client.submit("annotate", documents=documents)
             both_busy = 'eligo_queue_running{queue="bulk"} 2.0'
             metrics = {"url": f"{deployment.url}/metrics", "headers": {"Authorization": f"Bearer {key}"}}
-            eventually(lambda: both_busy in httpx.get(**metrics).text)
-            assert list(client.results(job)) == [to_dict(document) for document in annotate_all(documents)]
+            eventually(lambda: both_busy in HTTP.get(**metrics).text)
+            assert list(client.results(job)) == expected
         assert [worker.stop() for worker in workers] == [0, 0]
 
     lines = [
