@@ -1,9 +1,8 @@
-"""The share of real criteria whose structure is computable, and the account to read them in.
+"""The share of real criteria that get a rule, and the account to read those rules in.
 
-python benchmarks/cohort_coverage.py TRIALS [--first 20] [--skip 0] [--account FILE]
+python benchmarks/cohort_coverage.py TRIALS ATHENA [--first N] [--skip N] [--account FILE]
 
-The vocabulary is made of the trials' own mentions, so that every entity has a concept: what is measured is the rest.
-A real vocabulary maps fewer of them, and some pre-coordinated terms that this one lacks.
+ATHENA is a vocabulary download. A criterion that asks nothing is not counted, and one of several arms counts once.
 """
 
 import argparse
@@ -14,65 +13,52 @@ from tempfile import TemporaryDirectory
 
 from eligo.annotation.annotator import Annotator
 from eligo.annotation.components import ComponentFiles, load_components
-from eligo.cohort.account import Report
+from eligo.cohort.account import Cohort, Report
 from eligo.cohort.building import CohortBuilder
 from eligo.cohort.choices import Choices
 from eligo.cohort.reporting import as_text
 from eligo.core.settings import Settings
-from eligo.documents.document import Document
 from eligo.formats.reading import read_path
-from eligo.lexicon.omop import wording
-from eligo.lexicon.omop.athena import COLUMNS
 from eligo.lexicon.omop.importing import import_athena
-from eligo.lexicon.omop.linking import Linker, load_linker, text_of
-from eligo.lexicon.omop.vocabulary import DOMAINS
+from eligo.lexicon.omop.linking import load_linker
+
+CHOICES = {
+    "default": Choices(),
+    "--review-below 0.5": Choices(review_below=0.5),
+    "--review-below 0": Choices(review_below=0),
+    "--approximations keep": Choices(approximations="keep"),
+}
 
 
-def linker_for_every_mention(documents: list[Document], folder: Path) -> Linker:
-    mentions = [("Measurement", f"{half} blood pressure") for half in ("systolic", "diastolic")]
-    mentions += [
-        (entity.type, text_of(document, entity.spans))
-        for document in documents
-        for entity in document.entities
-        if entity.type in DOMAINS and entity.type != "Person"
-    ]
-    names = {(domain, wording.key(name, domain)): name for domain, name in mentions}
-    rows = [COLUMNS["CONCEPT"]]
-    rows += [
-        (str(n), name, kind, "Mentions", "", "S", str(n), "") for n, ((kind, _), name) in enumerate(names.items(), 1)
-    ]
-    (folder / "CONCEPT.csv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
-    import_athena([("CONCEPT.csv", folder / "CONCEPT.csv")], folder / "vocabulary")
-    return load_linker(folder / "vocabulary")
+def row(cohorts: tuple[Cohort, ...]) -> str:
+    entries = {(c.trial, e.criterion): e for c in cohorts for e in c.account if e.section != "registry"}
+    counts = Counter(entry.status for entry in entries.values() if entry.status != "no_rule")
+    ruled, asking = counts["translated"] + counts["partial"], counts.total() or 1
+    flagged = sum(entry.flagged for entry in entries.values() if entry.rule)
+    refused = sum(cohort.refusal is not None for cohort in cohorts)
+    return f"{counts.total()} | {ruled} ({ruled / asking:.2f}) | {counts['translated']} | {flagged} | {refused}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trials", type=Path)
+    parser.add_argument("athena", type=Path)
     parser.add_argument("--first", type=int, default=20)
     parser.add_argument("--skip", type=int, default=0)
     parser.add_argument("--account", type=Path)
     arguments = parser.parse_args()
     annotator = Annotator(load_components(ComponentFiles(), Settings.from_environment().cache))
     chosen = islice(read_path(arguments.trials), arguments.skip, arguments.skip + arguments.first)
-    documents = [annotator.annotate(document) for document in chosen]
-    if not documents:
+    if not (documents := [annotator.annotate(document) for document in chosen]):
         parser.error("the file has no trials after those skipped")
     with TemporaryDirectory() as folder:
-        linker = linker_for_every_mention(documents, Path(folder))
-        for choices in (Choices(), Choices(approximations="keep")):
+        import_athena([(arguments.athena.name, arguments.athena)], Path(folder, "vocabulary"))
+        linker = load_linker(Path(folder, "vocabulary"))
+        print("| Options | Criteria | With a rule | Whole | Flagged | Cohorts refused |\n|---|---|---|---|---|---|")
+        for name, choices in CHOICES.items():
             builder = CohortBuilder(linker, choices)
             cohorts = tuple(cohort for document in documents for cohort in builder.build(document))
-            entries = {(c.trial, e.criterion): e.status for c in cohorts for e in c.account if e.section != "registry"}
-            counts = Counter(entries.values())
-            asking = len(entries) - counts.pop("no_rule", 0)
-            shares = ", ".join(
-                f"{status} {counts[status] / asking:.1%}" for status in ("translated", "partial", "review")
-            )
-            refused = sum(cohort.refusal is not None for cohort in cohorts)
-            print(
-                f"{choices.approximations}: {asking} criteria that ask something: {shares}; {refused} cohorts refused"
-            )
+            print(f"| {name} | {row(cohorts)} |")
             if arguments.account and choices == Choices():
                 report = Report(vocabulary=linker.version, choices=choices, cohorts=cohorts)
                 arguments.account.write_text("\n".join(as_text(report)), encoding="utf-8")

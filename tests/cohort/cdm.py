@@ -1,4 +1,4 @@
-"""A made-up CDM, filled from short descriptions of patients, and trials whose entities are marked in their text."""
+"""A made-up CDM, filled from short descriptions of patients, and trials with their entities and forms marked."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,7 @@ INDEX = date(2024, 6, 15)
 TYPES = {"C": "Condition", "D": "Drug", "P": "Procedure", "M": "Measurement", "O": "Observation", "V": "Device"}
 TYPES |= {"S": "Person", "Q": "Qualifier"}
 _MARK = re.compile(r"\{([A-Z])(\??):([^{}]+)\}")
+_STATED = re.compile(r"(.*?)(?: => (.*?))?(?: @ ([\d.]+))?")
 DOMAIN = {name: domain for _, name, domain, *_ in CONCEPTS}
 
 EVENT = "{0}_id int, person_id int, {1}_concept_id int, visit_occurrence_id int, {2} date"
@@ -131,27 +132,36 @@ def criteria(inclusion=(), exclusion=()):
 
 
 def trial(marked, **registry):
-    """Split and interpreted for real. `{C:asthma}` is a Condition, and `{C?:asthma}` one that the tagger doubts.
+    """Split and interpreted for real, with no model. `{C:asthma}` is a Condition, `{C?:asthma}` one the tagger doubts.
 
-    A qualifier belongs to the next entity of its criterion, or else to the one before it.
+    A line may end in ` => FORM`, and then in ` @ CONFIDENCE`. Without a form, it requires its one marked thing or,
+    under Exclusion, bars it. A qualifier belongs to the next entity of its criterion, or else to the one before it.
     """
-    text, entities = "", []
-    for before, kind, doubted, words in zip(*[iter([*_MARK.split(marked), "", "", ""])] * 4, strict=True):
+    lines = [_STATED.fullmatch(line).groups() for line in marked.split("\n")]
+    text, entities, pieces = "", [], _MARK.split("\n".join(line for line, _, _ in lines))
+    for before, kind, doubted, words in zip(*[iter([*pieces, "", "", ""])] * 4, strict=True):
         text += before + words
         if kind:
             span, score = (len(text) - len(words), len(text)), 0.55 if doubted else 0.99
             entities.append(
                 Entity(id=f"T{len(entities) + 1}", type=TYPES[kind], spans=(span,), text=words, score=score)
             )
-    criteria = split(text)
+    found = split(text)
     entities = [
-        replace(entity, criterion=max(n for n, criterion in enumerate(criteria) if criterion.start <= entity.start))
+        replace(entity, criterion=max(n for n, criterion in enumerate(found) if criterion.start <= entity.start))
         for entity in entities
     ]
+    criteria = []
+    for index, criterion in enumerate(found):
+        _, form, confidence = lines[text.count("\n", 0, criterion.start)]
+        if form is None:
+            (thing,) = (entity.text for entity in entities if entity.criterion == index)
+            form = f"{'not ' * (criterion.section == 'exclusion')}has({thing!r})"
+        criteria.append(replace(criterion, form=form, confidence=float(confidence or 0.99), reader="bundled"))
     relations = []
     for qualifier in (entity for entity in entities if entity.type == "Qualifier"):
         near = [e for e in entities if e.criterion == qualifier.criterion and e.type != "Qualifier"]
         head = next((entity for entity in near if entity.start > qualifier.start), near[-1])
         relations.append(Relation(type="Has_qualifier", source=head.id, target=qualifier.id))
-    parts = {"criteria": criteria, "entities": tuple(entities), "relations": tuple(relations)}
+    parts = {"criteria": tuple(criteria), "entities": tuple(entities), "relations": tuple(relations)}
     return interpret(Document(id="trial", text=text, registry=registry, versions={"tagger": "marked"}, **parts))

@@ -11,104 +11,165 @@ from eligo.cohort import rules
 from eligo.cohort.building import CohortBuilder
 from eligo.cohort.choices import Choices
 from eligo.cohort.leaves import Leaves
-from eligo.cohort.trial import Edits, Trial
+from eligo.cohort.nodes import Group, Not
+from eligo.cohort.overrides import Override
+from eligo.cohort.trial import Trial
 from eligo.cohort.units import Units
 from eligo.documents.document import Document
 from eligo.documents.logic import Logic
 from eligo.lexicon.omop.linking import load_linker
 from tests.cohort.cdm import criteria, trial
-from tests.lexicon.omop.made_up import ID
+
+UNCONTROLLED = '{Q:Uncontrolled} {C:hypertension} => not has("hypertension", only=["Uncontrolled"])'
 
 
-def entry(build, section, line, **choices):
-    return build(criteria(**{section: [line]}), **choices)[0].account[0]
+def entry(build, line, **choices):
+    """The section does not count, since a form is true of those who pass."""
+    return build(criteria([line]), **choices)[0].account[0]
+
+
+def said(found):
+    return " ".join(note.text for note in found.notes)
 
 
 @pytest.mark.parametrize(
-    ("section", "line", "why"),
+    ("line", "why"),
     [
-        ("inclusion", "{C:Asthma} or {C:byssinosis}", "“byssinosis” has no concept"),
-        ("inclusion", "{C:Asthma} or byssinosis", "“byssinosis”"),
-        ("inclusion", "Suspected {C:asthma}", "Suspected"),
-        ("inclusion", "Uses {O:contraception}", "contraception"),
-        ("inclusion", "{C:MS}", "Multiple sclerosis"),
-        ("inclusion", "{M:Platelets} > 100", "has no unit"),
-        ("inclusion", "Adequate {M:hemoglobin}", "“hemoglobin”"),
-        ("inclusion", "No more than 2 prior lines of {P:chemotherapy}", "cannot be checked"),
-        ("exclusion", "{C:Stroke} with lasting deficit", "“lasting deficit” was not read"),
-        ("exclusion", "{C:Asthma}, needing steroids", "“needing steroids” was not read"),
-        ("exclusion", "{C:Asthma} or {C:epilepsy} needing admission", "“needing admission” was not read"),
-        ("exclusion", "{Q:Uncontrolled} {C:hypertension} or {C:diabetes}", "Uncontrolled"),
-        ("inclusion", "{M:Hemoglobin} ≥ 9 mg/dL", "a slip in the unit"),
-        ("inclusion", "{C:Measurable disease}", "“Measurable disease”"),
-        ("inclusion", "Patients who require {P:dialysis}", "dialysis"),
-        ("inclusion", "{Q:Brittle} or {C:severe cytopenia}", "Brittle"),
-        ("inclusion", "No tremor. Minor illnesses, i.e. {C:asthma}; these are allowed", "tremor"),
-        ("inclusion", "{M:Bilirubin} ≤ 1.5 x ULN, unless due to {C:Meulengracht disease}", "the exception"),
-        ("inclusion", "{M:ECOG} score: escalation 0-1. Expansion: 0-2", "0-2"),
-        ("inclusion", "Any {C:anemia} must have improved", "nemia"),
-        ("inclusion", "Drainage before starting {P:chemotherapy}", "chemotherapy"),
-        ("exclusion", "Grade 2 or higher {C:neurotoxicity} (e.g. {C:seizure})", "Grade 2"),
-        ("exclusion", "{C:Asthma} or {C:anemia} that could upset {C:angina} or {C:epilepsy}", "could"),
-        ("inclusion", "Inherited tendency to {C:cancer}", "Inherited tendency"),
-        ("exclusion", "{M:Potassium} > 1.3", "has no unit"),
-        ("inclusion", "Must take precautions to prevent {C:pregnancy}", "regnancy"),
-        ("inclusion", "Not curable with {P:radiotherapy}", "radiotherapy"),
-        ("exclusion", "Any {C:illness}", "too vague"),
-        ("exclusion", "{C:Hypersensitivity} to {D:insulin} or any of its {D:glucose}", "Hypersensitivity"),
-        ("exclusion", "{C:Neuropathy}, such as caused by {P:radiotherapy} or {P:chemotherapy}", "Neuropathy"),
-        ("exclusion", "{C:Severe asthma}", "only the broader concept"),
-        ("exclusion", "{C:Epilepsy}, unless well controlled", "the exception"),
-        ("exclusion", "{C:Cancer} other than {C:Bowen's disease}", "the exception"),
-        ("exclusion", "{D:Prednisone} > 10 mg daily", "is not checked"),
-        ("exclusion", "Grade 3 or higher {C:anemia}", "does not show"),
-        ("exclusion", "Allergy to {D:metformin}", "only spoken of"),
-        ("exclusion", "{C:Asthma} and {C:byssinosis} together", "“byssinosis” has no concept"),
+        ('{C:Asthma} or {C:byssinosis} => has("Asthma") or has("byssinosis")', "“byssinosis” has no concept"),
+        ('{C:Asthma} with {C:byssinosis} => not (has("Asthma") and has("byssinosis"))', "“byssinosis” has no concept"),
+        ('Suspected {C:asthma} => has("asthma", only=["Suspected"])', "Suspected"),
+        ('Uses {O:contraception} => ask("Uses contraception")', "contraception"),
+        ('{C:Asthma} => unsure(has("Asthma"))', "is unclear"),
+        ("{C:MS}", "Multiple sclerosis"),
+        ('{M:Platelets} > 100 => has("Platelets", value="> 100")', "has no unit"),
+        ('Adequate {M:hemoglobin} => has("hemoglobin", only=["Adequate"])', "no threshold"),
+        ('Up to 2 lines of {P:chemotherapy} => has("chemotherapy", only=["Up to 2 lines"])', "cannot be checked"),
+        (UNCONTROLLED, "does not say “Uncontrolled”"),
+        ('{C:Stroke} with lasting deficit => not has("Stroke", only=["with lasting deficit"])', "lasting deficit"),
+        ('{C:Asthma} untreated for 2 years => not has("Asthma", only=["untreated for 2 years"])', "untreated"),
+        ('Active or recurrent {C:angina} => not has("angina", only=["Active or recurrent"])', "recurrent"),
+        ('{M:Hemoglobin} ≥ 9 mg/dL => has("Hemoglobin", value=">= 9")', "a slip in the unit"),
+        ('{M:ALT} ≤ 2 x ULN unless benign => has("ALT", value="<= 2 ULN", but=["benign"])', "the exception"),
+        ('{C:Severe asthma} => not has("Severe asthma")', "only the broader concept"),
+        ('{C:Epilepsy}, unless controlled => not has("Epilepsy", but=["controlled"])', "the exception"),
+        ('{C:Cancer} other than {C:keloid} => not has("Cancer", but=["keloid"])', "the exception"),
+        ('{C:Cancer} except {C:asthma} or moles => not has("Cancer", but=["asthma", "moles"])', "the exception"),
+        ('{D:Prednisone} > 10 mg daily => not has("Prednisone", only=["> 10 mg daily"])', "is not checked"),
+        ('Grade 3 or higher {C:anemia} => not has("anemia", value=">= 3")', "does not show"),
+        ('{C:Stroke} within 2 days of onset => not has("Stroke", only=["within 2 days of onset"])', "another event"),
     ],
 )
-def test_a_part_in_doubt_goes_to_chart_review(build, section, line, why):
-    found = entry(build, section, line)
+def test_a_part_in_doubt_goes_to_chart_review(build, line, why):
+    found = entry(build, line)
     assert (found.status, found.effect, found.rule) == ("review", "widens", None)
-    assert why in " ".join(note.text for note in found.notes)
+    assert why in said(found)
 
 
 @pytest.mark.parametrize(
-    ("section", "line", "test"),
+    ("line", "test"),
     [
-        ("inclusion", "{Q:Brittle} {C:asthma}", "Asthma"),
-        ("inclusion", "Stage IIIC or IV {C:breast cancer}", "Malignant tumor of breast"),
-        ("inclusion", "{S:Age} 6 months to 17 years", "age"),
-        ("exclusion", "{C:Asthma} or byssinosis", "no Asthma"),
-        ("exclusion", "{Q:Fulminant} or {Q:severe} {C:hepatic impairment}", "no Severe hepatic impairment"),
-        ("exclusion", "{C:Cancer} except {Q:excised} {C:basal cell carcinoma}", "no Malignant neoplastic disease"),
+        ('{Q:Brittle} {C:asthma} => has("asthma", only=["Brittle"])', "] up to index"),
+        ('{C:Asthma} worse within 2 weeks => has("Asthma", only=["worse within 2 weeks"])', "] up to index"),
+        ('Stage IV {C:breast cancer} => has("breast cancer", value="[4, 4]")', "Malignant tumor of breast"),
+        ('{S:Age} 6 months to 17 years => age("[0.5, 17]")', "age ≥ 0 and ≤ 17"),
+        ('No prior {C:asthma} or {C:byssinosis} => not (has("asthma") or has("byssinosis"))', "no Asthma"),
         (
-            "exclusion",
-            "Underwent {P:radiotherapy} or had a fall within 4 weeks",
-            f"no Radiotherapy [{ID['Radiotherapy']}] in the 28",
+            "No prior {Q:fulminant} or {Q:severe} {C:hepatic impairment} => "
+            'not has("hepatic impairment", only=["fulminant or severe"])',
+            "no Severe hepatic impairment",
         ),
-        ("exclusion", "Prior or planned {P:dialysis}", "no Dialysis"),
+        (
+            '{Q:Fulminant} or {Q:severe} {C:cytopenia} => has("cytopenia", only=["Fulminant or severe"])',
+            "Cytopenia [",
+        ),
+        (
+            'No prior {C:anemia} unless due to {C:cancer} => not has("anemia", but=["due to cancer"])',
+            "unless Malignant neoplastic disease",
+        ),
     ],
 )
-def test_leaving_a_part_out_is_said_to_widen(build, section, line, test):
-    found = entry(build, section, line)
+def test_leaving_a_part_out_is_said_to_widen(build, line, test):
+    found = entry(build, line)
     assert (found.status, found.effect) == ("partial", "widens")
-    assert found.test.startswith(test)
+    assert test in found.test
     assert "partial" in found.rule
 
 
 @pytest.mark.parametrize(
-    ("section", "line"),
+    ("line", "test"),
     [
-        ("inclusion", "Male or female patients {S:aged} ≥ 18 years"),
-        ("inclusion", "Adequate marrow reserve: {M:platelets} ≥ 100 x 10^9/L"),
-        ("inclusion", "Known history of {C:type 2 diabetes} (T2DM) according to WHO guidelines"),
-        ("inclusion", "Patients on {P:dialysis}"),
-        ("exclusion", "{M:LVEF} < 50% (assessed by echocardiography)"),
-        ("exclusion", "{D:Anticoagulants} (e.g. coumarins, heparins)"),
+        ('No {Q:severe} {C:cytopenia} => not has("cytopenia", only=["severe"])', "no Severe cytopenia"),
+        ('No recent {C:stroke} (within 7 days) => not has("stroke", within=7, only=["recent"])', "the 7 days"),
+        ('{C:Asthma} for at least 30 days => has("Asthma", only=["for at least 30 days"])', "30 or more days"),
+        ('Documented {C:asthma} => has("asthma", only=["Documented"])', "Asthma"),
+        ('{Q:Severe} {C:cytopenia} => has("cytopenia")', "Cytopenia ["),
     ],
 )
-def test_words_that_ask_nothing_do_not_cost_a_rule(build, section, line):
-    assert entry(build, section, line).status in ("translated", "partial")
+def test_a_qualifier_that_a_concept_or_a_time_covers_costs_nothing(build, line, test):
+    found = entry(build, line)
+    assert (found.status, test in found.test) == ("translated", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "period", "effect", "flagged"),
+    [
+        ("History of {C:angina}", "up to index", "none", False),
+        ('Prior or current {D:warfarin} => not has("warfarin", only=["current"])', "up to index", "none", False),
+        ("{C:Angina}", "up to index", "narrows", False),
+        ("{C:Angina} at the time of randomization", "90 days", "narrows", True),
+        ('{C:Angina} at screening => not has("Angina", only=["at screening"])', "90 days", "narrows", True),
+        ('Prior stroke or active {C:angina} => not has("angina", only=["active"])', "90 days", "narrows", True),
+        ("{D:Warfarin} prior to surgery", "90 days", "narrows", True),
+        ("{C:Pregnant}", "90 days", "narrows", True),
+    ],
+)
+def test_a_bar_without_a_window_says_whom_its_default_may_turn_away(build, line, period, effect, flagged):
+    (found,) = build(criteria(exclusion=[line]))[0].account
+    assert (period in found.test, found.effect, found.flagged) == (True, effect, flagged)
+
+
+def test_a_doubtful_reading_goes_to_chart_review_and_is_quoted(build):
+    line = 'No {C:asthma} => not has("asthma") @ 0.6'
+    found = entry(build, line)
+    assert (found.status, found.effect, found.confidence) == ("review", "widens", 0.6)
+    assert "doubtful, with confidence 0.6: not asthma" in said(found)
+    assert entry(build, line, review_below=0.6).status == "translated"
+    kept = entry(build, line, approximations="keep")
+    assert (kept.status, kept.effect, kept.flagged) == ("translated", "either", True)
+
+
+@pytest.mark.parametrize("approximations", ["widen", "keep"])
+def test_a_doubtful_reading_is_not_said_to_ask_nothing(build, approximations):
+    assert entry(build, "Asthma maybe => True @ 0.5", approximations=approximations).status == "review"
+
+
+def test_a_reading_that_a_person_set_is_trusted(vocabulary_file):
+    document = trial(criteria(["{C?:Asthma} @ 0.2"]))
+    accepted = replace(document, criteria=(replace(document.criteria[0], reader="person"),))
+    (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(accepted)[0].account
+    assert (found.status, found.flagged, found.notes[0].kind) == ("translated", False, "override")
+
+
+def test_under_a_doubtful_lead_in_only_what_needs_no_record_is_applied_and_that_flagged(build):
+    items = ["    * {C:Asthma}", '    * {M:LVEF} > 50% => has("LVEF", value="> 50")', "    * {C:Angina} @ 0.5"]
+    (cohort,) = build(criteria(["Fit: => item(1) and item(2) and item(3) @ 0.4", *items]))
+    assert [(e.status, e.flagged) for e in cohort.account] == [
+        ("review", False),
+        ("review", False),
+        ("translated", True),
+        ("review", False),
+    ]
+
+
+def test_a_result_stored_before_there_was_confidence_is_flagged_and_keeps_its_qualifiers(vocabulary_file):
+    document = trial(criteria(exclusion=["{C:Asthma}", '{Q:Uncontrolled} {C:hypertension} => not has("hypertension")']))
+    stored = tuple(replace(criterion, form=None, confidence=None, reader=None) for criterion in document.criteria)
+    builder = CohortBuilder(load_linker(vocabulary_file), Choices())
+    (cohort,) = builder.build(replace(document, criteria=stored))
+    assert [(e.status, e.flagged) for e in cohort.account] == [("translated", True), ("review", False)]
+    assert "unscored" in said(cohort.account[0])
+    (changed,) = builder.build(replace(document, criteria=stored), [Override(criterion="2", window="90")])
+    assert changed.account[1].status == "review"
 
 
 def test_a_substudy_does_not_take_the_place_of_the_main_study(build):
@@ -127,25 +188,33 @@ def test_a_label_for_several_arms_belongs_to_each(build):
 
 
 def test_a_kept_approximation_is_said_to_narrow(build):
-    found = entry(build, "exclusion", "{Q:Uncontrolled} {C:hypertension}", approximations="keep")
+    found = entry(build, UNCONTROLLED, approximations="keep")
     assert (found.status, found.effect) == ("partial", "narrows")
-    assert entry(build, "inclusion", "{C:Asthma} or {C:byssinosis}", approximations="keep").status == "review"
+    either = '{C:Asthma} or {C:byssinosis} => has("Asthma") or has("byssinosis")'
+    assert entry(build, either, approximations="keep").status == "review"
 
 
-def test_failing_missing_data_is_said_to_narrow(build):
-    strict = {"missing_measurement": "fail", "missing_unit": "fail"}
-    assert entry(build, "inclusion", "{M:LVEF} > 50%").effect == "widens"
-    assert entry(build, "inclusion", "{M:LVEF} > 50%", **strict).effect == "narrows"
+def test_what_the_choices_about_values_do_is_said(build):
+    wanted, barred = ("{M:LVEF} > 50% => " + sign + 'has("LVEF", value="> 50")' for sign in ("", "not "))
+    assert entry(build, wanted).effect == "widens"
+    assert entry(build, wanted, missing_measurement="fail", missing_unit="fail").effect == "narrows"
+    assert entry(build, barred).effect == "either"
+    assert entry(build, barred, values="latest").effect == "widens"
+
+
+def test_an_upper_age_is_said_to_narrow_since_only_the_year_of_birth_counts(build):
+    assert entry(build, 'Not over 65 years of age => not age("> 65")').effect == "narrows"
+    assert entry(build, 'Aged 18 years or more => age(">= 18")').effect == "none"
+
+
+def test_a_rule_answers_for_an_item_that_narrows(build):
+    lines = ["Either: => item(1) or item(2)", "    * {C:Asthma}", '    * Age < 65 years => age("< 65")']
+    assert build(criteria(lines))[0].account[0].effect == "narrows"
 
 
 def test_a_sex_that_the_registry_contradicts_is_not_asked_for(build):
-    assert entry(build, "inclusion", "{S:Women}", registry={"sex": "ALL"}).status == "review"
-    assert entry(build, "inclusion", "{S:Women}", registry={"sex": "FEMALE"}).status == "translated"
-
-
-def test_an_unknown_section_makes_no_rule(build):
-    (cohort,) = build("* {C:Asthma}\n* No {C:epilepsy}")
-    assert [(e.section, e.status) for e in cohort.account] == [("unknown", "review")] * 2
+    assert entry(build, "{S:Women} => female", registry={"sex": "ALL"}).status == "review"
+    assert entry(build, "{S:Women} => female", registry={"sex": "FEMALE"}).status == "translated"
 
 
 def test_an_exclusion_never_takes_in_the_trials_own_disease(build):
@@ -153,58 +222,40 @@ def test_an_exclusion_never_takes_in_the_trials_own_disease(build):
     assert [e.status for e in cohort.account] == ["translated", "review"]
 
 
-def test_an_item_is_not_applied_without_its_alternatives_or_its_heading(build):
-    (cohort,) = build(
-        criteria(
-            ["One of the following:", "    * {C:Asthma}", "    * {C:Byssinosis}"],
-            ["Poorly controlled illness, such as:", "    * {C:Epilepsy}"],
-        )
-    )
-    assert [e.status for e in cohort.account] == ["review"] * 5
-
-
-@pytest.mark.parametrize(
-    ("section", "above", "item"),
-    [
-        ("Inclusion", "For patients with byssinosis:", "{M:ALT} ≤ 5 x ULN"),
-        ("Inclusion", "Nuns only:", "{C:Anemia}"),
-        ("Inclusion", "Further inclusion criteria for miners:", "{C:Anemia}"),
-        ("Exclusion", "Uncontrolled conditions:", "{C:Hypertension}"),
-    ],
-)
-def test_an_item_for_some_people_is_neither_asked_of_all_nor_dropped_in_silence(build, section, above, item):
-    cohorts = build(f"{section} Criteria:\n\n* {{C:Asthma}}\n\n{above}\n\n* {item}")
-    assert cohorts[0].account[-1].status == "review"
-
-
-def test_a_window_above_an_item_never_leaves_it_barring_for_life(build):
-    (cohort,) = build(criteria(exclusion=["Cardiac, within the past 6 months:", "    * {C:Stroke}"]))
-    assert cohort.account[-1].test is None or "180 days" in cohort.account[-1].test
+@pytest.mark.parametrize("other", ["{C:Byssinosis}", "{C:Epilepsy} @ 0.5"])
+def test_an_item_is_not_applied_without_its_alternatives(build, other):
+    (cohort,) = build(criteria(["One of the following: => item(1) or item(2)", "    * {C:Asthma}", f"    * {other}"]))
+    assert [e.status for e in cohort.account] == ["review"] * 3
 
 
 def test_an_allowance_on_a_line_of_its_own_is_an_exception_to_what_bars(build):
     (cohort,) = build(
-        criteria(exclusion=["History of {C:cancer}", "{C:Asthma}", "{C:Basal cell carcinoma} is allowed"])
+        criteria(exclusion=["History of {C:cancer}", "{C:Asthma}", "{C:Basal cell carcinoma} is allowed => True"])
     )
     assert [("except Basal cell carcinoma" in (entry.test or "")) for entry in cohort.account] == [True, False, False]
 
 
-def test_a_mention_that_holds_its_negation_is_not_negated_twice(build):
-    assert not (entry(build, "inclusion", "{O:HIV negative}").test or "").startswith("no HIV negative")
-
-
 def test_a_run_of_required_diagnoses_is_flagged_as_maybe_alternatives(build):
-    (cohort,) = build(criteria(["{S:Age} ≥ 18 years", "{C:Asthma}", "{C:Epilepsy}", "{C:Angina}"]))
+    (cohort,) = build(criteria(['{S:Age} ≥ 18 years => age(">= 18")', "{C:Asthma}", "{C:Epilepsy}", "{C:Angina}"]))
     assert [entry.flagged for entry in cohort.account] == [False, True, True, True]
 
 
 def test_a_rule_that_the_tagger_is_unsure_of_is_flagged(build):
-    found = entry(build, "exclusion", "{C?:Asthma}")
-    assert (found.status, found.flagged, found.rule) == ("translated", True, "1 (exclusion, unsure): Asthma")
-    assert not entry(build, "exclusion", "{C?:Asthma}", min_confidence=0.5).flagged
+    found = entry(build, "{C?:Asthma}")
+    assert (found.status, found.flagged, found.rule) == ("translated", True, "1 (unsure): Asthma")
+    assert not entry(build, "{C?:Asthma}", min_confidence=0.5).flagged
 
 
-@pytest.mark.parametrize("text", ["", "Please contact site for information.", criteria(["Able to sing in tune"])])
+def test_a_description_fits_the_column_that_atlas_stores_it_in(build):
+    things = [f"ßyssinosis {'ü' * length}" for length in range(30, 50)]
+    form = " and ".join(f"has({thing!r})" for thing in ["Asthma", *things])
+    (cohort,) = build(criteria([f"{{C:Asthma}} and {' and '.join(things)} => {form}", *["{C:Angina}"] * 200]))
+    descriptions = [rule["description"] for rule in cohort.expression["InclusionRules"]]
+    assert [990 < len(text.encode()) <= 1000 for text in (descriptions[0], descriptions[-1])] == [True, True]
+    assert "Test: Asthma" in descriptions[0]
+
+
+@pytest.mark.parametrize("text", ["", criteria(['Able to sing in tune => ask("Able to sing in tune")'])])
 def test_a_trial_without_real_criteria_is_refused(build, text):
     (cohort,) = build(text, registry={"minimum_age": "18 Years"})
     assert cohort.expression is None
@@ -224,26 +275,9 @@ def test_logic_that_points_at_nothing_is_refused(vocabulary_file):
     assert "that it lacks" in cohort.refusal
 
 
-def test_an_upper_age_is_said_to_narrow_since_only_the_year_of_birth_counts(build):
-    assert entry(build, "exclusion", "{S:Age} over 65 years").effect == "narrows"
-    assert entry(build, "exclusion", "{S:Age} under 18 years").effect == "none"
-
-
-@pytest.mark.parametrize(
-    ("marked", "status"),
-    [
-        ("Adults aged 18 to 75 years", "translated"),
-        ("Children (6 to 12 years old)", "translated"),
-        ("Adult smokers aged 18 to 75 years", "partial"),
-    ],
-)
-def test_an_age_says_what_the_name_of_its_group_means(build, marked, status):
-    assert entry(build, "inclusion", marked).status == status
-
-
-KNOWN, UNKNOWN = ("T1", "T2"), ("T3", "T4")
+KNOWN, THINGS = {"Asthma": "T1", "Epilepsy": "T2"}, ("T1", "T2", "T3", "T4")
 TREES = st.recursive(
-    st.sampled_from([*(Logic(op="has", entity=entity) for entity in KNOWN + UNKNOWN), Logic(op="true")]),
+    st.sampled_from([*(Logic(op="has", entity=entity) for entity in THINGS), Logic(op="true")]),
     lambda tree: st.one_of(
         st.builds(Logic, op=st.just("not"), children=st.tuples(tree)),
         st.builds(Logic, op=st.just("if"), children=st.tuples(tree, tree) | st.tuples(tree, tree, tree)),
@@ -263,25 +297,24 @@ def is_true(logic, has):
     return (simple | {"and": all(values), "or": any(values), "at_least": sum(values) >= 2})[logic.op]
 
 
-def passes(rule, has):
-    if isinstance(rule, rules.Check):
-        return (rule.leaf.entity in has) != rule.test.words.startswith("no ")
-    return sum(passes(part, has) for part in rule.parts) >= rule.need
+def passes(node, has):
+    if isinstance(node, Group):
+        return sum(passes(member, has) for member in node.members) >= node.need
+    return not passes(node.node, has) if isinstance(node, Not) else KNOWN[node.concepts.concepts[0].name] in has
 
 
 @pytest.fixture(scope="module")
 def linked(vocabulary_file):
     linker = load_linker(vocabulary_file)
-    document = linker.link(trial(criteria(exclusion=["{C:Asthma}, {C:epilepsy}, {C:byssinosis}, {C:koilonychia}"])))
-    return linker, document
+    return linker, linker.link(trial(criteria(["{C:Asthma}, {C:epilepsy}, {C:byssinosis}, {C:koilonychia} => True"])))
 
 
 @given(TREES)
 def test_a_rule_passes_everyone_whom_its_logic_might_and_is_exact_when_all_is_known(linked, logic):
     linker, document = linked
-    edits = Edits(explained=[(0, len(document.text))])
-    case = Trial(replace(document, criteria=(replace(document.criteria[0], logic=logic),)), edits)
+    case = Trial(replace(document, criteria=(replace(document.criteria[0], logic=logic),)))
     translation = rules.Translation(case, Leaves(case, linker, Units([]), Choices()), Choices())
     (rule,) = translation.rules().values()
-    for has in (set(some) for size in range(5) for some in itertools.combinations(KNOWN + UNKNOWN, size)):
-        assert passes(rule, has) == is_true(logic, has) or (passes(rule, has) and translation.left_out[0])
+    for has in (set(some) for size in range(5) for some in itertools.combinations(THINGS, size)):
+        passed = rule == rules.ALWAYS or passes(rules.as_node(rule), has)
+        assert passed == is_true(logic, has) or (passed and translation.notes[0])

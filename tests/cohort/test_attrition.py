@@ -10,8 +10,9 @@ from sqlalchemy import make_url
 from eligo.cli.main import main
 from eligo.cohort.attrition import Database, Row, attrition, suppressed
 from tests.cohort.cdm import Patient, Record, criteria, fill, lab
+from tests.lexicon.omop.made_up import ID
 
-TRIAL = criteria(["{C:Asthma}", "{M:ALT} ≤ 3 x ULN"], ["{C:Epilepsy} [/red]"])
+TRIAL = criteria(["{C:Asthma}", '{M:ALT} ≤ 3 x ULN => has("ALT", value="<= 3 ULN")'], ["{C:Epilepsy} [/red]"])
 WHEEZY = Patient().having("Asthma")
 PATIENTS = [
     *[WHEEZY.having(lab("Alanine", 2.1, high=0.7))] * 20,
@@ -26,7 +27,7 @@ EXACT = [(52, None), (37, 12), (35, 2), (20, 15)]
 
 @pytest.fixture
 def expression(build):
-    return build(TRIAL, approximations="keep")[0].expression
+    return build(TRIAL)[0].expression
 
 
 def duckdb_url(path, patients):
@@ -67,6 +68,31 @@ def test_postgresql_gives_the_same_counts(expression, postgres_url):
         connection.execute("CREATE SCHEMA site; SET search_path TO site")
         fill(connection, PATIENTS)
     assert counts(attrition(expression, Database(postgres_url, "site"))) == EXACT
+
+
+@pytest.mark.parametrize(
+    ("damage", "warned", "words"),
+    [
+        ("SELECT 1", [], ""),
+        ("DELETE FROM concept_ancestor", [1, 2], "has no descendants for Diabetes mellitus"),
+        ("DELETE FROM concept_ancestor WHERE ancestor_concept_id <> descendant_concept_id", [1, 2], "no descendants"),
+        (
+            f"DELETE FROM concept_ancestor WHERE descendant_concept_id IN ({ID['warfarin']}, {ID['apixaban']})",
+            [2],
+            "Anti",
+        ),
+        (f"DELETE FROM concept WHERE concept_id = {ID['Diabetes mellitus']}", [1], "lacks Diabetes mellitus"),
+    ],
+)
+def test_a_rule_whose_concepts_the_cdm_lacks_gets_a_warning(build, tmp_path, damage, warned, words):
+    url = duckdb_url(tmp_path / "cdm.duckdb", PATIENTS[:1])
+    with duckdb.connect(tmp_path / "cdm.duckdb") as connection:
+        connection.execute(damage)
+    (cohort,) = build(criteria(["{C:Diabetes}"], ["{D:Anticoagulants}"]))
+    result = run(tmp_path, cohort.expression, url, "--format", "json")
+    rows = json.loads(result.stdout)["cohorts"][0]["rules"]
+    assert [number for number, row in enumerate(rows) if row["warning"]] == warned
+    assert (result.stderr.count("Warning:"), words in result.stderr) == (len(warned), True)
 
 
 def test_someone_with_several_index_events_counts_once(build, tmp_path):

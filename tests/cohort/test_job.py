@@ -16,17 +16,10 @@ from eligo.cli.main import main
 from eligo.cohort import sql
 from eligo.core.settings import Settings
 from eligo.formats import jsonl
-from tests.cohort.cdm import Patient, criteria, fill, members, trial
+from tests.cohort.cdm import Patient, criteria, fill, trial
 from tests.lexicon.omop.made_up import ID, write_athena
 
-PLAIN = criteria(["Age 18 years or older", "Type 2 diabetes mellitus"], ["History of myocardial infarction"])
-DIABETIC = Patient().having("Type 2 diabetes")
-PATIENTS = {
-    "fit": DIABETIC,
-    "young": DIABETIC.but(age=17),
-    "well": Patient(),
-    "infarct": DIABETIC.having("Myocardial infarction"),
-}
+PLAIN = ["Age 18 years or older", "Type 2 diabetes mellitus"]
 
 
 def eligo(*arguments):
@@ -86,7 +79,7 @@ def test_both_kinds_of_override_reach_the_job(cohort, tmp_path):
 
 
 def test_what_cannot_be_done_is_refused(cohort, tmp_path, monkeypatch):
-    (tmp_path / "empty.jsonl").write_bytes(jsonl.encode(trial("Please contact site for information.")))
+    (tmp_path / "empty.jsonl").write_bytes(jsonl.encode(trial("Please contact site for information. => True")))
     refused = cohort(source="empty.jsonl")
     assert (refused.exit_code, "REFUSED" in refused.stdout) == (1, True)
     assert cohort("--index-from", "2021-01-01", "--index-to", "2020-01-01").exit_code == 2
@@ -97,16 +90,23 @@ def test_what_cannot_be_done_is_refused(cohort, tmp_path, monkeypatch):
 
 
 def test_plain_text_goes_through_the_real_model_and_real_workers(service, tmp_path):
-    (tmp_path / "trial.txt").write_text(PLAIN)
+    (tmp_path / "trial.txt").write_text(criteria(PLAIN))
     server = ("--server", service.url)
     assert eligo("lexicon", "import", write_athena(tmp_path / "athena"), "--name", "made-up", *server).exit_code == 0
     result = eligo("cohort", tmp_path / "trial.txt", "--vocabulary", "made-up", "--format", "json", *server)
-    assert members(json.loads(result.stdout)["cohorts"][0]["expression"], PATIENTS) == {"fit"}
+    account = json.loads(result.stdout)["cohorts"][0]["account"]
+    assert [(entry["text"], 0 <= entry["confidence"] <= 1) for entry in account] == [(line, True) for line in PLAIN]
 
 
 def test_bigquery_is_written_for_a_ratio_to_a_limit(build):
     (made,) = build(
-        criteria(["{M:ALT} ≤ 2.5 x ULN within 3 days", "{M:Hemoglobin} > 9 g/dL within 1 day"]), values="latest"
+        criteria(
+            [
+                '{M:ALT} ≤ 2.5 x ULN within 3 days => has("ALT", value="<= 2.5 ULN", within=3)',
+                '{M:Hemoglobin} > 9 g/dL within 1 day => has("Hemoglobin", value="> 9", within=1)',
+            ]
+        ),
+        values="latest",
     )
     assert "NULLIF(C.range_high, 0)), 6) > 2.5000" in sql.script(made.expression, sql.Target(dialect="bigquery"))
 
@@ -124,6 +124,8 @@ def test_translating_by_shape_gives_what_circepy_gives(build, dialect):
     def tokens(text):
         return re.findall(r"\w+|\S", re.sub(r"--.*", "", text))
 
-    (made,) = build(criteria(exclusion=["{M:ALT} > 2.5 x ULN within 30 days"]))
+    (made,) = build(
+        criteria(exclusion=['{M:ALT} > 2.5 x ULN within 30 days => not has("ALT", value="> 2.5 ULN", within=30)'])
+    )
     rule = next(text for text in sql.statements(made.expression, sql.Target()) if "INTO #Inclusion_0" in text)
     assert tokens(sql.translated(rule, dialect)) == tokens(translate(rule, dialect, session_id="eligo000"))

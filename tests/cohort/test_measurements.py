@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from eligo.cohort import expression, measurements
+from eligo.cohort import measurements
+from eligo.cohort.atlas import InclusionRule, definition
 from eligo.cohort.choices import Choices
-from eligo.cohort.expression import ConceptSet, Period
+from eligo.cohort.nodes import ConceptSet, Period, Records
 from eligo.cohort.units import Units
 from eligo.documents.quantities import Value
 from eligo.lexicon.omop.vocabulary import OmopConcept
@@ -19,8 +20,8 @@ CONCEPTS = ConceptSet((OmopConcept(ID[TEST], TEST, "Measurement", "SNOMED"),))
 
 def passing(threshold, patients, wanted=True, days=30, **chosen):
     choices = Choices(**chosen)
-    rule = measurements.passing(CONCEPTS, threshold, Period(days), wanted, choices)
-    return members(expression.cohort([("rule", "", rule)], choices, None), patients)
+    rule = measurements.passing(Records(CONCEPTS, Period(days)), threshold, wanted, choices)
+    return members(definition([InclusionRule("rule", "", rule)], choices, None), patients)
 
 
 def threshold(**value):
@@ -83,14 +84,14 @@ def test_the_latest_value_is_the_one_that_python_finds(missing):
 def test_results_in_a_word_are_read_from_the_range(outcome, expected):
     values = {"above": (7, 3), "below": (2, 3), "within": (6, 3), "from zero": (1, 0)}
     patients = {name: Patient([lab(TEST, value, low=low, high=6)]) for name, (value, low) in values.items()}
-    assert passing(measurements.of_outcome(outcome), patients, missing_range="fail") == expected
+    assert passing(measurements.OUTCOMES[outcome], patients, missing_range="fail") == expected
 
 
 def test_a_restated_threshold_keeps_its_own_number():
     limit = measurements.of_value(
         Value(high=1.5, unit="mg/dL"), [Value(high=133, unit="umol/L")], "Creatinine in Serum", Units([])
     )
-    by_unit = {side["Unit"][0]["CONCEPT_CODE"]: side["ValueAsNumber"]["Value"] for side in limit.meets}
+    by_unit = {side.units[0].code: side.number.value for side in limit.meets}
     assert by_unit == {"mg/dL": 1.5, "mg/L": 15, "umol/L": 133, "mmol/L": 0.133}
 
 

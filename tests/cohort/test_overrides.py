@@ -6,18 +6,25 @@ from eligo.cohort.building import CohortBuilder
 from eligo.cohort.choices import Choices
 from eligo.cohort.overrides import Override, read_overrides
 from eligo.core.errors import InputError
+from eligo.documents.corrections import Corrections, EntityCorrection
 from eligo.documents.entity import Concept
 from eligo.lexicon.omop.linking import load_linker
+from eligo.meaning.corrections import corrected
 from tests.cohort.cdm import Patient, Record, criteria, lab, members, trial
 from tests.lexicon.omop.made_up import ID
 
 TRIAL = criteria(
-    ["{S:Age} ≥ 18 years", "{C:Sugar disease}", "{M:AST} and {M:ALT} ≤ 3 x ULN", "{M:Hemoglobin} ≥ 9 g/dL"],
     [
-        "{C:Stroke} or {C:angina} within 6 months",
-        "{Q:Uncontrolled} {C:hypertension}",
+        '{S:Age} ≥ 18 years => age(">= 18")',
+        "{C:Sugar disease}",
+        ('{M:AST} and {M:ALT} ≤ 3 x ULN => has("AST", value="<= 3 ULN") and has("ALT", value="<= 3 ULN")'),
+        '{M:Hemoglobin} ≥ 9 g/dL => has("Hemoglobin", value=">= 9")',
+    ],
+    [
+        ('{C:Stroke} or {C:angina} within 6 months => not (has("Stroke", within=180) or has("angina", within=180))'),
+        ('{Q:Uncontrolled} {C:hypertension} => not has("hypertension", only=["Uncontrolled"]) @ 0.6'),
         "{C:Asthma}",
-        "The falling sickness",
+        "The falling sickness => True",
     ],
 )
 
@@ -66,7 +73,10 @@ def test_each_kind_of_override_changes_who_is_selected(build, table):
 
 
 def test_a_role_settles_an_unknown_section_and_turns_a_rule_round(build):
-    (unknown,) = build("* {C:Asthma} or {C:epilepsy}\n* {C:Angina}", Override(criterion="1", role="required"))
+    (unknown,) = build(
+        '* {C:Asthma} or {C:epilepsy} => unsure(has("Asthma") or has("epilepsy")) @ 0.4\n* {C:Angina}',
+        Override(criterion="1", role="required"),
+    )
     assert unknown.account[0].test == f"Asthma [{ID['Asthma']}] up to index (the default) OR " + (
         f"Epilepsy [{ID['Epilepsy']}] up to index (the default)"
     )
@@ -80,6 +90,62 @@ def test_an_entity_that_a_person_corrected_counts_as_an_override(vocabulary_file
     document = replace(document, entities=(replace(document.entities[0], concepts=chosen, corrected=("concepts",)),))
     (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(document)[0].account
     assert (found.status, found.notes[0].kind, found.flagged) == ("translated", "override", False)
+
+
+@pytest.mark.parametrize(
+    ("line", "row", "test"),
+    [
+        ('{C:Asthma} => unsure(not has("Asthma")) @ 0.3', {"rule": "on"}, "no Asthma"),
+        ('{C:Asthma} within 30 days => not has("Asthma", within=30)', {"window": "ever"}, "] up to index"),
+        ("{C:Asthma}", {"window": "0"}, "] on the index date"),
+        (
+            '{C:Stroke} within 2 days of onset => not has("Stroke", only=["within 2 days of onset"])',
+            {"window": "1 week"},
+            "in the 7 days to index",
+        ),
+        (
+            'Brittle {C:asthma} => not has("asthma", only=["Brittle"])',
+            {"words": "brittle asthma", "concept": str(ID["Epilepsy"])},
+            "no Epilepsy",
+        ),
+        (
+            'Pump output < 40% => not ask("Pump output < 40%")',
+            {"words": "pump output", "concept": str(ID["Left ventricular ejection fraction"])},
+            "] < 40 % in",
+        ),
+        ('{M:Hemoglobin} < 9 g/dL => not has("Hemoglobin", value="< 9")', {"threshold": "< 8"}, "] < 8 g/dL in"),
+        (
+            '{M:Blood pressure} > 160/100 mmHg => not has("Blood pressure", value="> 160")',
+            {"threshold": "> 170"},
+            f"no Systolic blood pressure [{ID['Systolic blood pressure']}] > 170",
+        ),
+    ],
+)
+def test_a_row_gives_a_whole_rule_that_is_trusted(build, line, row, test):
+    (found,) = build(criteria(exclusion=[line]), Override(criterion="1", **row))[0].account
+    assert (found.status, found.flagged, found.confidence) == ("translated", False, 1)
+    assert test in found.test
+
+
+def test_a_second_row_keeps_what_the_first_gave_an_entity(build):
+    rows = [Override(criterion="1", concept=str(ID["Asthma"])), Override(criterion="1", role="required")]
+    assert build(criteria(exclusion=["{C:Wheezing}"]), *rows)[0].account[0].test.startswith("Asthma")
+
+
+def test_a_window_does_not_make_a_plain_bar_of_a_qualified_one(build):
+    assert build(TRIAL, Override(criterion="6", window="90"))[0].account[5].status == "review"
+
+
+def test_the_table_and_the_page_give_a_role_the_same_meaning(vocabulary_file):
+    document = trial(
+        criteria(['{C:Asthma} or {C:epilepsy} with or without {C:anemia} => has("Asthma") or has("epilepsy")'])
+    )
+    builder = CohortBuilder(load_linker(vocabulary_file), Choices())
+    on_the_page = corrected(document, Corrections(entities={"T3": EntityCorrection(role="required")}))
+    (by_table,) = builder.build(document, [Override(criterion="1", words="anemia", role="required")])
+    assert by_table.account[0].test == builder.build(on_the_page)[0].account[0].test
+    patients = {"both": Patient().having("Asthma", "Anaemia"), "one": Patient().having("Anaemia")}
+    assert members(by_table.expression, patients) == {"both"}
 
 
 def test_a_table_as_a_spreadsheet_saves_it_reads_the_same(table):

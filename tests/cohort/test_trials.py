@@ -1,4 +1,4 @@
-"""Trials of our own, run as SQL on patients on each side of every boundary."""
+"""Trials of our own with their forms, run as SQL on patients on each side of every boundary."""
 
 from datetime import timedelta
 
@@ -18,8 +18,17 @@ def check(cohort, passing, failing):
 def test_diabetes_ages_ranges_descendants_and_windows(build):
     (cohort,) = build(
         criteria(
-            ["{S:Age} 18 to 75 years", "Diagnosed with {C:diabetes}", "{M:HbA1c} > 7% and ≤ 10%"],
-            ["{C:Myocardial infarction} or {C:stroke} within 6 months before screening"],
+            [
+                '{S:Age} 18 to 75 years => age("[18, 75]")',
+                "Diagnosed with {C:diabetes}",
+                '{M:HbA1c} > 7% and ≤ 10% => has("HbA1c", value="(7, 10]")',
+            ],
+            [
+                (
+                    "{C:Myocardial infarction} or {C:stroke} within 6 months before screening => "
+                    'not (has("Myocardial infarction", within=180) or has("stroke", within=180))'
+                )
+            ],
         )
     )
     fit = ANYONE.having(Record("Type 2 diabetes", 2000))
@@ -55,8 +64,12 @@ def test_diabetes_ages_ranges_descendants_and_windows(build):
 def test_blood_counts_in_every_unit(build):
     (cohort,) = build(
         criteria(
-            ["{M:Platelets} ≥ 100,000/mm3", "{M:ANC} > 1.5 x 10^9/L", "{M:Hemoglobin} ≥ 9 g/dL"],
-            ["{M:Serum creatinine} > 1.5 mg/dL"],
+            [
+                '{M:Platelets} ≥ 100,000/mm3 => has("Platelets", value=">= 100000")',
+                '{M:ANC} > 1.5 x 10^9/L => has("ANC", value="> 1.5e9")',
+                '{M:Hemoglobin} ≥ 9 g/dL => has("Hemoglobin", value=">= 9")',
+            ],
+            ['{M:Serum creatinine} > 1.5 mg/dL => not has("Serum creatinine", value="> 1.5")'],
         )
     )
     sides = [
@@ -81,8 +94,20 @@ def test_blood_counts_in_every_unit(build):
 def test_limits_of_normal_with_a_wider_one_for_some(build):
     (cohort,) = build(
         criteria(
-            ["{M:AST} and {M:ALT} ≤ 3 x ULN (≤ 5 x ULN if {C:liver metastases})", "{M:Potassium} ≥ LLN"],
-            ["{M:Total bilirubin} > 3 x ULN, unless due to {C:Gilbert's syndrome}"],
+            [
+                (
+                    "{M:AST} and {M:ALT} ≤ 3 x ULN (≤ 5 x ULN if {C:liver metastases}) => "
+                    '(has("AST", value="<= 5 ULN") and has("ALT", value="<= 5 ULN")) if has("liver metastases") '
+                    'else (has("AST", value="<= 3 ULN") and has("ALT", value="<= 3 ULN"))'
+                ),
+                '{M:Potassium} ≥ LLN => has("Potassium", value=">= 1 LLN")',
+            ],
+            [
+                (
+                    "{M:Total bilirubin} > 3 x ULN, unless due to {C:Gilbert's syndrome} => "
+                    'not has("Total bilirubin", value="> 3 ULN", but=["due to Gilbert\'s syndrome"])'
+                )
+            ],
         )
     )
     spread = ANYONE.having("Secondary malignant neoplasm of liver")
@@ -109,10 +134,13 @@ def test_washouts_and_drugs_that_last_into_a_window(build):
     (cohort,) = build(
         criteria(
             [
-                "At least 4 weeks since prior {P:radiotherapy}",
-                "At least 14 days since the last dose of {D:methotrexate}",
+                'At least 4 weeks since prior {P:radiotherapy} => not has("radiotherapy", within=28)',
+                ('At least 14 days since the last dose of {D:methotrexate} => not has("methotrexate", within=14)'),
             ],
-            ["{D:Prednisone} within 30 days before enrollment", "Current use of {D:anticoagulants}"],
+            [
+                '{D:Prednisone} within 30 days before enrollment => not has("Prednisone", within=30)',
+                'Current use of {D:anticoagulants} => not has("anticoagulants", only=["Current"])',
+            ],
         )
     )
     check(
@@ -139,11 +167,17 @@ def test_exceptions_allowances_and_negation_under_either_heading(build):
     (cohort,) = build(
         criteria(
             [
-                "No history of {C:epilepsy}",
-                "Patients with {C:asthma} are excluded",
-                "Prior {P:chemotherapy} is allowed",
+                'No history of {C:epilepsy} => not has("epilepsy")',
+                'Patients with {C:asthma} are excluded => not has("asthma")',
+                "Prior {P:chemotherapy} is allowed => True",
             ],
-            ["History of {C:cancer} other than {C:basal cell carcinoma}", "Must not have a {V:pacemaker}"],
+            [
+                (
+                    "History of {C:cancer} other than {C:basal cell carcinoma} => "
+                    'not has("cancer", but=["basal cell carcinoma"])'
+                ),
+                "Must not have a {V:pacemaker}",
+            ],
         )
     )
     check(
@@ -159,9 +193,18 @@ def test_criteria_for_some_people_constrain_only_them(build):
     (cohort,) = build(
         criteria(
             [
-                "{M:Hemoglobin} ≥ 13 g/dL for {S:men} and ≥ 12 g/dL for {S:women}",
-                "{S:Women} of {C:childbearing potential} must have a negative {M:pregnancy test}",
-                "Patients with {C:diabetes} must have {M:HbA1c} < 8%",
+                (
+                    "{M:Hemoglobin} ≥ 13 g/dL for {S:men} and ≥ 12 g/dL for {S:women} => "
+                    'has("Hemoglobin", value=">= 13") if male else has("Hemoglobin", value=">= 12")'
+                ),
+                (
+                    "{S:Women} must have a negative {M:pregnancy test} => "
+                    'has("pregnancy test", only=["negative"]) if female else True'
+                ),
+                (
+                    "Patients with {C:diabetes} must have {M:HbA1c} < 8% => "
+                    'has("HbA1c", value="< 8") if has("diabetes") else True'
+                ),
             ]
         )
     )
@@ -190,12 +233,12 @@ def test_two_of_three_and_a_nested_list_of_exclusions(build):
         criteria(
             [
                 "{C:Atrial fibrillation}",
-                "At least two of the following:",
+                "At least two of the following: => at_least(2, item(1), item(2), item(3))",
                 "    * {C:Hypertension}",
                 "    * {C:Heart failure}",
-                "    * {S:Age} ≥ 75 years",
+                '    * {S:Age} ≥ 75 years => age(">= 75")',
             ],
-            ["Any of the following:", "    * {P:Dialysis}", "    * {C:Mitral stenosis}"],
+            ["Any of the following: => item(1) and item(2)", "    * {P:Dialysis}", "    * {C:Mitral stenosis}"],
         )
     )
     one = ANYONE.having("Atrial fibrillation", "Hypertensive disorder")
@@ -215,8 +258,18 @@ def test_two_of_three_and_a_nested_list_of_exclusions(build):
 def test_scores_alternatives_and_blood_pressure(build):
     (cohort,) = build(
         criteria(
-            ["{M:ECOG performance status} 0-1", "{M:LVEF} ≥ 50%"],
-            ["{M:BMI} < 18.5 or > 40 kg/m2", "{M:Blood pressure} > 160/100 mmHg", "{M:Weight} less than 50 kg"],
+            [
+                '{M:ECOG performance status} 0-1 => has("ECOG performance status", value="[0, 1]")',
+                '{M:LVEF} ≥ 50% => has("LVEF", value=">= 50")',
+            ],
+            [
+                ('{M:BMI} < 18.5 or > 40 kg/m2 => not (has("BMI", value="< 18.5") or has("BMI", value="> 40"))'),
+                (
+                    "{M:Blood pressure} > 160/100 mmHg => "
+                    'not (has("Blood pressure", value="> 160") or has("Blood pressure", value="> 100"))'
+                ),
+                '{M:Weight} less than 50 kg => not has("Weight", value="< 50")',
+            ],
         )
     )
     sides = [
@@ -238,8 +291,14 @@ def test_scores_alternatives_and_blood_pressure(build):
 def test_durations_counts_and_what_passes(build):
     (cohort,) = build(
         criteria(
-            ["{C:Epilepsy} for at least 1 year", "At least 2 episodes of {C:seizure} in the past 3 months"],
-            ["{C:Pregnant} or {O:breastfeeding}"],
+            [
+                '{C:Epilepsy} for at least 1 year => has("Epilepsy", only=["for at least 1 year"])',
+                (
+                    "At least 2 episodes of {C:seizure} in the past 3 months => "
+                    'has("seizure", within=90, only=["At least 2 episodes"])'
+                ),
+            ],
+            ['{C:Pregnant} or {O:breastfeeding} => not (has("Pregnant") or has("breastfeeding"))'],
         )
     )
     two = ANYONE.having(Record("Seizure", 90), Record("Seizure", 5))
@@ -259,11 +318,17 @@ def test_durations_counts_and_what_passes(build):
 
 def test_pre_coordinated_terms_and_parts_that_cannot_be_coded(build):
     marked = criteria(
-        ["{C:Rheumatoid arthritis} or {C:Still disease}", "{C:Anemia} and {C:koilonychia}"],
         [
-            "{Q:Moderate} or {Q:severe} {C:hepatic impairment}",
-            "{Q:Uncontrolled} {C:hypertension}",
-            "{C:Angina} or {C:Kounis syndrome}",
+            ('{C:Rheumatoid arthritis} or {C:Still disease} => has("Rheumatoid arthritis") or has("Still disease")'),
+            '{C:Anemia} and {C:koilonychia} => has("Anemia") and has("koilonychia")',
+        ],
+        [
+            (
+                "{Q:Moderate} or {Q:severe} {C:hepatic impairment} => "
+                'not has("hepatic impairment", only=["Moderate or severe"])'
+            ),
+            '{Q:Uncontrolled} {C:hypertension} => not has("hypertension", only=["Uncontrolled"])',
+            '{C:Angina} or {C:Kounis syndrome} => not (has("Angina") or has("Kounis syndrome"))',
         ],
     )
     fit = ANYONE.having("Anaemia")
@@ -276,7 +341,7 @@ def test_pre_coordinated_terms_and_parts_that_cannot_be_coded(build):
 
 def test_each_arm_has_a_cohort_and_the_registry_fills_in_age_and_sex(build):
     first, second = build(
-        "Inclusion Criteria:\n\n* {S:Age} ≥ 21 years\n\nCohort A:\n\n* {C:Asthma}\n\n"
+        "Inclusion Criteria:\n\n* {S:Age} ≥ 21 years => age('>= 21')\n\nCohort A:\n\n* {C:Asthma}\n\n"
         "Cohort B:\n\n* {C:Crohn's disease}\n\nExclusion Criteria:\n\n* {O:Smoker}",
         registry={"minimum_age": "25 Years", "maximum_age": "60 Years", "sex": "MALE"},
     )
@@ -297,8 +362,12 @@ def test_each_arm_has_a_cohort_and_the_registry_fills_in_age_and_sex(build):
 def test_either_sex_a_double_negative_and_a_relative(build):
     (cohort,) = build(
         criteria(
-            ["{S:Male} or {S:female}", "Taking {D:metformin}"],
-            ["Absence of {C:type 2 diabetes}", "Family history of {C:breast cancer}", "Planned {P:dialysis}"],
+            ["{S:Male} or {S:female} => male or female", "Taking {D:metformin}"],
+            [
+                'Absence of {C:type 2 diabetes} => has("type 2 diabetes")',
+                'Family history of {C:breast cancer} => not ask("Family history of breast cancer")',
+                'Planned {P:dialysis} => not ask("Planned dialysis")',
+            ],
         )
     )
     fit = ANYONE.having("Type 2 diabetes", Record("metformin 500", 40, until=-10))
@@ -337,7 +406,7 @@ def test_the_index_event_and_the_look_back(build, choices, expected):
 
 
 def test_more_rules_than_a_double_has_bits(build):
-    (cohort,) = build(criteria(["{C:Asthma}", *["{S:Age} ≥ 18 years"] * 56, "{C:Epilepsy}"]))
+    (cohort,) = build(criteria(["{C:Asthma}", *['{S:Age} ≥ 18 years => age(">= 18")'] * 56, "{C:Epilepsy}"]))
     lacking = {name: ANYONE.having(name) for name in ("Asthma", "Epilepsy")}
     check(cohort, {"both": ANYONE.having("Asthma", "Epilepsy")}, lacking)
 

@@ -74,11 +74,14 @@ def command(
             for cohort, rows in results:
                 shown.print(_table(cohort, rows))
     elif format_name == "csv":
-        lines = ((c.trial, c.arm, row.rule, row.left, row.regained) for c, rows in results for row in rows)
-        write_result(write_csv(("trial", "arm", "rule", "left", "regained"), lines), output)
+        lines = ((c.trial, c.arm, row.rule, row.left, row.regained, row.warning) for c, rows in results for row in rows)
+        write_result(write_csv(("trial", "arm", "rule", "left", "regained", "warning"), lines), output)
     else:
         counted = [{"trial": c.trial, "arm": c.arm, "rules": [asdict(row) for row in rows]} for c, rows in results]
         write_result([msgspec.json.encode({"min_count": min_count, "cohorts": counted}), b"\n"], output)
+    for cohort, rows in results:
+        for row in (row for row in rows if row.warning):
+            say(f"Warning: {cohort.name}, rule {row.rule}: {row.warning}")
     if refused := [cohort for cohort in cohorts if not cohort.expression]:
         for cohort in refused:
             say(f"{cohort.name}: {cohort.refusal}")

@@ -25,6 +25,7 @@ class Entry:
     """`criterion` is its number, from 1, or "age" or "sex" for the registry's fields.
 
     `rule` names the inclusion rule that holds it, and `test` says in words what that asks of a record.
+    `confidence` is that of the criterion's reading.
     """
 
     criterion: str
@@ -38,6 +39,7 @@ class Entry:
     rule: str | None = None
     test: str | None = None
     notes: tuple[Note, ...] = ()
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from sqlalchemy.engine import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from eligo.cohort import sql
+from eligo.cohort.atlas import Member, concepts_in
 from eligo.core.errors import InputError
 
 # Each index event with the number of rules that it fails and the first of them.
@@ -31,18 +32,25 @@ SELECT first_failed, count(DISTINCT person_id) FROM failures f
 WHERE failed = 1 AND NOT EXISTS (SELECT 1 FROM failures g WHERE g.person_id = f.person_id AND g.failed = 0)
 GROUP BY 1
 """
+_KNOWN = "SELECT concept_id FROM {schema}.concept WHERE concept_id IN ({ids})"
+_BELOW = """
+SELECT ancestor_concept_id, count(nullif(descendant_concept_id, ancestor_concept_id))
+FROM {schema}.concept_ancestor WHERE ancestor_concept_id IN ({ids}) GROUP BY 1
+"""
+_HIERARCHY = "SELECT 1 FROM {schema}.concept_ancestor WHERE ancestor_concept_id <> descendant_concept_id LIMIT 1"
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """The patients `left` once this rule and those above it hold, and those `regained` if it alone is dropped.
 
-    A count that is suppressed is a text: the range that it lies in.
+    A count that is suppressed is a text: the range that it lies in. `warning` says why the counts may be wrong.
     """
 
     rule: str
     left: int | str
     regained: int | str | None = None
+    warning: str | None = None
 
 
 class Database:
@@ -101,21 +109,46 @@ def attrition(
     statements = sql.statements(expression, database.target)
     # What follows makes the cohort's rows, and would write to the database.
     last = next(number for number, statement in enumerate(statements) if "#inclusion_events" in statement)
-    names = [str(rule.get("name") or "") for rule in expression.get("InclusionRules") or ()]
+    rules = expression.get("InclusionRules") or ()
+    names = ["Has an index event", *(str(rule.get("name") or "") for rule in rules)]
+    used = [concepts_in(part, expression) for part in (expression["PrimaryCriteria"], *rules)]
     with database.session() as connection:
         for number, statement in enumerate(statements[: last + 1]):
             progress(number, last + 1)
             connection.execute(sql.translated(statement, database.target.dialect))
-        connection.execute(f"CREATE TEMP TABLE failures AS {_FAILURES.format(rules=len(names))}")
+        connection.execute(f"CREATE TEMP TABLE failures AS {_FAILURES.format(rules=len(rules))}")
         furthest, regained = (dict(connection.execute(query).fetchall()) for query in (_FURTHEST, _REGAINED))
-    return [
-        Row(
-            name,
-            sum(n for reached, n in furthest.items() if reached > rule),
-            regained.get(rule, 0) if rule >= 0 else None,
-        )
-        for rule, name in enumerate(["Has an index event", *names], start=-1)
-    ]
+        warnings = _warnings(connection, used, database.target.vocabulary_schema or database.target.cdm_schema)
+    left = (sum(people for reached, people in furthest.items() if reached >= rule) for rule in range(len(names)))
+    without = (None, *(regained.get(rule, 0) for rule in range(len(rules))))
+    return [Row(*cells) for cells in zip(names, left, without, warnings, strict=True)]
+
+
+def _warnings(connection: Any, used: Sequence[Sequence[Member]], schema: str) -> list[str | None]:
+    """For each rule, what the CDM's vocabulary lacks of its concepts. circe's SQL would pass over that in silence."""
+    ids = ", ".join(str(member.id) for members in used for member in members) or "NULL"
+    known = {row[0] for row in connection.execute(_KNOWN.format(schema=schema, ids=ids)).fetchall()}
+    below = dict(connection.execute(_BELOW.format(schema=schema, ids=ids)).fetchall())
+    has_hierarchy = connection.execute(_HIERARCHY.format(schema=schema)).fetchone()
+
+    def is_bare(member: Member) -> bool:
+        """Every standard concept is its own descendant, and a class is nothing without others."""
+        return member.id not in below or not has_hierarchy or (member.is_class and not below[member.id])
+
+    def warning(members: Sequence[Member]) -> str | None:
+        lacking = {
+            "lacks": [m for m in members if m.id not in known],
+            "has no descendants for": [m for m in members if m.id in known and m.with_descendants and is_bare(m)],
+        }
+        said = [f"{verb} {_listed(found)}" for verb, found in lacking.items() if found]
+        return f"The CDM's vocabulary {', and '.join(said)}, so records may be missed." if said else None
+
+    return list(map(warning, used))
+
+
+def _listed(members: Sequence[Member]) -> str:
+    names = list(dict.fromkeys(f"{member.name} [{member.id}]" for member in members))
+    return "; ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
 
 def suppressed(rows: Sequence[Row], min_count: int) -> list[Row]:
@@ -134,9 +167,9 @@ def suppressed(rows: Sequence[Row], min_count: int) -> list[Row]:
         regained = row.regained
         if isinstance(regained, int) and 0 < regained < min_count:
             regained = f"<{min_count}"
-        shown.append(Row(row.rule, left, regained))
+        shown.append(replace(row, left=left, regained=regained))
     # The last rule regains just those whom it removes, so with one of the last two counts it would give the other.
     if len(shown) > 1 and isinstance(shown[-1].regained, int) and shown[-1].regained:
         hidden = any(isinstance(row.left, str) for row in shown[-2:])
-        shown[-1] = Row(shown[-1].rule, shown[-1].left, f"≥{min_count}" if hidden else shown[-1].regained)
+        shown[-1] = replace(shown[-1], regained=f"≥{min_count}" if hidden else shown[-1].regained)
     return shown

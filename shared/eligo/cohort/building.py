@@ -1,32 +1,25 @@
 """One trial in; a cohort and its account for each arm out."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from eligo.cohort import expression, leaves, rules
+from eligo.cohort import leaves, rules
 from eligo.cohort.account import Cohort, Effect, Entry, Note, Status
+from eligo.cohort.atlas import InclusionRule, definition
 from eligo.cohort.choices import Choices
-from eligo.cohort.editing import edited
-from eligo.cohort.expression import ConceptSet, Json
-from eligo.cohort.overrides import Override
+from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Not, Records
+from eligo.cohort.overrides import Override, overridden
 from eligo.cohort.rules import ALWAYS, Check, Rule, Translation
 from eligo.cohort.trial import NotComputableError, Trial, is_sound, shortened
 from eligo.cohort.units import Units
 from eligo.core.errors import InputError
+from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
 from eligo.documents.quantities import Bounded
 from eligo.lexicon.omop.linking import Linker
+from eligo.meaning.conflicts import registry_years
 
 _LONGEST_NAME = 100
-_WORDS_IN_A_NAME = 8
-_ARM_NAME = r"\b(?:[0-9]+[A-Za-z]?|[IVX]+[a-z]?|[A-Z][0-9]*)\b"
-_ARMS = re.compile(
-    rf"((?i:arm|cohort|group|part|phase|stratum))(?i:s)? ({_ARM_NAME}(?:(?:[,/& ]|and|or)+{_ARM_NAME})*)"
-)
-_SUBSTUDY = re.compile(r"sub-?\s?study|optional", re.IGNORECASE)
-_REGISTRY_AGE = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(year|month|week|day|hour|minute)?s?", re.IGNORECASE)
-_YEARS = {"year": 1, "month": 12, "week": 52, "day": 365, "hour": 8760, "minute": 525_600}
 
 
 class CohortBuilder:
@@ -37,7 +30,7 @@ class CohortBuilder:
         self._index = None
         if choices.index_concept is not None:
             found = linker.vocabulary.standard(choices.index_concept)
-            if not found or found[0].domain not in expression.TABLES:
+            if not found or found[0].domain not in TABLES:
                 raise InputError(f"The index concept {choices.index_concept} is no event of this vocabulary.")
             self._index = ConceptSet(tuple(concept for concept in found if concept.domain == found[0].domain))
 
@@ -48,73 +41,78 @@ class CohortBuilder:
             return [Cohort(trial=document.id, refusal=refusal)]
         if not is_sound(document):
             return [Cohort(trial=document.id, refusal="Its logic names entities, values or criteria that it lacks.")]
-        trial = edited(self._linker.link(document), overrides, self._linker.vocabulary)
-        translation = Translation(trial, leaves.Leaves(trial, self._linker, self._units, self._choices), self._choices)
+        edits = _edits(Trial(document), overrides)
+        trial = Trial(self._linker.link(overridden(document, overrides, self._linker.vocabulary)))
+        off, on = ({o.index for o in overrides if o.rule == rule} for rule in ("off", "on"))
+        tests = leaves.Leaves(trial, self._linker, self._units, self._choices)
+        translation = Translation(trial, tests, self._choices, off, on)
         made = translation.rules()
-        entries = _entries(trial, translation, made)
-        arms = {arm.casefold(): arm for criterion in document.criteria for arm in _arms(criterion.arm)}
-        # A lone arm or a substudy has criteria on top of those of a main study, which goes without a label.
-        has_main = len(arms) < 2 or any(_SUBSTUDY.search(arm) for arm in arms)
-        main = [None] if has_main and not all(criterion.arm for criterion in document.criteria) else []
-        return [self._cohort(trial, arm, made, entries) for arm in (*main, *arms.values())]
+        entries = _entries(trial, translation, made, edits)
+        cohorts = []
+        for arm, members in criteria_by_arm(document.criteria).items():
+            kept = {index: made[index] for index in members if made.get(index, ALWAYS) != ALWAYS}
+            account = [entries[index] for index in members]
+            cohort = Cohort(trial=document.id, arm=arm, warnings=document.warnings, account=tuple(account))
+            passes = [(entries[index], rules.as_node(rule)) for index, rule in kept.items()]
+            cohorts.append(self._defined(cohort, passes, list(_registry(document, list(kept.values()), edits))))
+        return cohorts
 
-    def _cohort(self, trial: Trial, arm: str | None, made: dict[int, Rule], entries: Sequence[Entry]) -> Cohort:
-        document = trial.document
-        members = [
-            index
-            for index, criterion in enumerate(document.criteria)
-            if not criterion.arm or (arm or "").casefold() in map(str.casefold, _arms(criterion.arm))
-        ]
-        kept = {index: made[index] for index in members if made.get(index, ALWAYS) != ALWAYS}
-        account = [entries[index] for index in members]
-        cohort = Cohort(trial=document.id, arm=arm, warnings=document.warnings, account=tuple(account))
-        if not kept:
-            return replace(
-                cohort, refusal="None of its criteria could be made a rule, so its cohort would be everyone."
-            )
-        inclusion = [
-            (entries[i].rule or "", _description(entries[i], rule), rules.as_json(rule)) for i, rule in kept.items()
-        ]
-        for entry, passes in _registry(trial, list(kept.values())):
-            account.append(entry)
-            if entry.rule and passes:
-                inclusion.append((entry.rule, entry.text, passes))
-        return replace(
-            cohort, account=tuple(account), expression=expression.cohort(inclusion, self._choices, self._index)
+    def _defined(
+        self, cohort: Cohort, stated: Sequence[tuple[Entry, Node]], registered: Sequence[tuple[Entry, Node | None]]
+    ) -> Cohort:
+        if not stated:
+            refusal = "None of its criteria could be made a rule, so its cohort would be everyone."
+            return replace(cohort, refusal=refusal)
+        inclusion = [InclusionRule(e.rule or "", _description(e), node) for e, node in (*stated, *registered) if node]
+        account = (*cohort.account, *(entry for entry, _ in registered))
+        return replace(cohort, account=account, expression=definition(inclusion, self._choices, self._index))
+
+
+def _edits(trial: Trial, overrides: Sequence[Override]) -> dict[str, list[Note]]:
+    """What people changed, by the account's name for each criterion."""
+    document, notes = trial.document, dict[str, list[Note]]()
+    said = [
+        (str(index + 1), "a person set its reading")
+        for index, c in enumerate(document.criteria)
+        if c.reader == "person"
+    ]
+    said += [
+        (
+            str(entity.criterion + 1),
+            f"the {' and '.join(entity.corrected)} of {trial.quote(*entity.spans)} as corrected",
         )
+        for entity in document.entities
+        if entity.corrected and entity.criterion is not None
+    ]
+    for name, text in (*said, *((override.criterion, str(override)) for override in overrides)):
+        notes.setdefault(name, []).append(Note("override", text))
+    return notes
 
 
-def _arms(label: str | None) -> list[str]:
-    """The arms that a label such as "Arms 1, 2 and 3E" names."""
-    if not (listed := _ARMS.fullmatch(label or "")):
-        return [label] if label else []
-    return [f"{listed[1].title()} {name}" for name in re.findall(_ARM_NAME, listed[2])]
-
-
-def _entries(trial: Trial, translation: Translation, made: dict[int, Rule]) -> list[Entry]:
+def _entries(
+    trial: Trial, translation: Translation, made: dict[int, Rule], edits: dict[str, list[Note]]
+) -> list[Entry]:
     criteria = trial.document.criteria
     applied = {check for rule in made.values() for check in rules.checks(rule)}
-    # A criterion answers for the nested items that its rule takes in.
-    parts: dict[int, list[int]] = {index: [index] for index in range(len(criteria))}
-    for index, owner in translation.owner.items():
-        if owner != index:
-            parts[owner].append(index)
-    notes = {index: _notes(trial, translation, index, applied) for index in range(len(criteria))}
+    notes = [[*edits.get(str(i + 1), ()), *_notes(trial, translation, i, applied)] for i in range(len(criteria))]
     for index in _listed_diagnoses(trial, made):
         why = "several lines each require a diagnosis, which may be meant as alternatives"
         notes[index].append(Note("unsure", why, "narrows"))
+    # A criterion answers for the nested items that its rule takes in.
+    items: list[list[int]] = [[] for _ in criteria]
+    for index, owner in sorted(translation.owner.items()):
+        items[owner] += [index] * (owner != index)
     entries = []
     for index, criterion in enumerate(criteria):
-        used = [check for part in parts[index] for check in translation.testable[part] if check in applied]
-        found = list(notes[index])
-        found += [
-            replace(note, text=f"in criterion {part + 1}, {note.text}")
-            for part in parts[index][1:]
-            for note in notes[part]
-            if note.kind in ("left_out", "unsure")
+        used = [check for part in (index, *items[index]) for check in translation.testable[part] if check in applied]
+        found = notes[index] + [
+            replace(note, text=f"in criterion {item + 1}, {note.text}")
+            for item in items[index]
+            for note in notes[item]
+            if note.effect != "none"
         ]
-        status = _status(translation.is_off(index), used, found)
-        owner = translation.owner.get(index, index)
+        status = "off" if translation.is_off(index) else _status(bool(used), found)
+        test = rules.in_words(made[index]) if index in made else "; ".join({check.test.words: 0 for check in used})
         entries.append(
             Entry(
                 criterion=str(index + 1),
@@ -125,31 +123,29 @@ def _entries(trial: Trial, translation: Translation, made: dict[int, Rule]) -> l
                 status=status,
                 effect="widens" if status == "off" else _effect(found),
                 flagged=any(note.kind == "unsure" for note in found),
-                test=_test(made.get(index), used),
+                confidence=criterion.confidence,
+                test=test if used else None,
                 notes=tuple(found),
             )
         )
-        if used:
-            entries[-1] = replace(entries[-1], rule=str(owner))
-    return [replace(entry, rule=entry.rule and _rule_name(entries[int(entry.rule)])) for entry in entries]
+    return [replace(e, rule=e.test and _rule_name(entries[translation.owner[i]])) for i, e in enumerate(entries)]
 
 
 def _listed_diagnoses(trial: Trial, made: dict[int, Rule]) -> list[int]:
-    """Three or more lines in a row that each just name a disease are often a list whose "any of" went unseen."""
-    criteria, required = trial.document.criteria, {entity.id for entity in trial.required.values()}
+    """Three or more lines in a row that each just require a disease are often a list whose "any of" went unseen."""
+    criteria = trial.document.criteria
     lines = {
         index
         for index, rule in made.items()
-        if rule != ALWAYS
-        and len(criteria[index].text.split()) <= _WORDS_IN_A_NAME
-        and all(check.leaf.entity in required for check in rules.checks(rule))
+        if (asked := [check.test.passes for check in rules.checks(rule)])
+        and all(isinstance(node, Records) and node.concepts.domain == "Condition" for node in asked)
     }
     starts = [i for i in lines if all(j in lines and criteria[j].arm == criteria[i].arm for j in (i + 1, i + 2))]
     return sorted({start + step for start in starts for step in range(3)})
 
 
 def _notes(trial: Trial, translation: Translation, index: int, applied: set[Check]) -> list[Note]:
-    notes = [*trial.edits.notes.get(str(index + 1), ()), *translation.left_out[index]]
+    notes = list(translation.notes[index])
     tested = {check.leaf for check in translation.testable[index] if check in applied}
     for check in translation.testable[index]:
         if check in applied:
@@ -165,24 +161,15 @@ def _notes(trial: Trial, translation: Translation, index: int, applied: set[Chec
     return list(dict.fromkeys(notes))
 
 
-def _status(off: bool, used: Sequence[Check], notes: Sequence[Note]) -> Status:
-    incomplete = any(note.kind == "left_out" for note in notes)
-    if off:
-        return "off"
-    if used:
-        return "partial" if incomplete else "translated"
-    return "review" if incomplete else "no_rule"
+def _status(has_rule: bool, notes: Sequence[Note]) -> Status:
+    if any(note.kind == "left_out" for note in notes):
+        return "partial" if has_rule else "review"
+    return "translated" if has_rule else "no_rule"
 
 
 def _effect(notes: Sequence[Note]) -> Effect:
     effects = {note.effect for note in notes} - {"none"}
     return "either" if len(effects) > 1 else next(iter(effects), "none")
-
-
-def _test(rule: Rule | None, used: Sequence[Check]) -> str | None:
-    if not used:
-        return None
-    return rules.in_words(rule) if rule else "; ".join(dict.fromkeys(check.test.words for check in used))
 
 
 def _rule_name(entry: Entry) -> str:
@@ -192,57 +179,52 @@ def _rule_name(entry: Entry) -> str:
     return shortened(f"{label}: {entry.text}", _LONGEST_NAME)
 
 
-def _description(entry: Entry, rule: Rule) -> str:
-    return "\n".join([entry.text, f"Test: {rules.in_words(rule)}", *(f"Note: {note.text}" for note in entry.notes)])
+def _description(entry: Entry) -> str:
+    """It may be cut short, so the criterion's text leaves room for the rest."""
+    return "\n".join([shortened(entry.text, 400), f"Test: {entry.test}", *(f"Note: {n.text}" for n in entry.notes)])
 
 
-def _registry(trial: Trial, kept: Sequence[Rule]) -> Iterator[tuple[Entry, Json | None]]:
+def _registry(
+    document: Document, kept: Sequence[Rule], edits: dict[str, list[Note]]
+) -> Iterator[tuple[Entry, Node | None]]:
     """The registry's age and sex fill in what the text is silent on. Where both speak, the text is followed."""
-    fields, criteria = trial.document.registry, trial.document.criteria
-    applied = [check for rule in kept for check in _binding(rule)]
-    ages = [
-        (value, check.test.words.startswith("not"))
-        for check in applied
-        if check.leaf.value is not None and (value := criteria[check.criterion].values[check.leaf.value]).kind == "age"
-    ]
-    low, high = (_years(fields.get(name)) for name in ("minimum_age", "maximum_age"))
+    fields = document.registry
+    ages = [ends for rule in kept for ends in _age_limits(rule)]
+    low, high = (registry_years(fields.get(name)) for name in ("minimum_age", "maximum_age"))
     if low is not None or high is not None:
         text = f"Registry: age from {fields.get('minimum_age') or 'any'} to {fields.get('maximum_age') or 'any'}"
-        low = None if any((value.high if barred else value.low) is not None for value, barred in ages) else low
-        high = None if any((value.low if barred else value.high) is not None for value, barred in ages) else high
+        low, high = (None if any(ends[at] is not None for ends in ages) else end for at, end in enumerate((low, high)))
         try:
             test = leaves.of_age(Bounded(low=low, high=high), "a", wanted=True)
         except NotComputableError:
             test = None
-        yield _registry_entry(trial, "age", text, test)
-    if (sex := str(fields.get("sex", "")).lower()) in ("female", "male"):
-        stated = any(check.leaf.op == "sex" for check in applied)
-        test = None if stated else leaves.of_sex("female" if sex == "female" else "male", wanted=True)
-        yield _registry_entry(trial, "sex", f"Registry: {sex} only", test)
+        yield _registry_entry("age", text, test, edits)
+    if (sex := str(fields.get("sex", "")).lower()) in leaves.SEXES:
+        stated = any(check.leaf.op == "sex" for rule in kept for check in rules.checks(rule, binding=True))
+        test = None if stated else leaves.of_trait(leaves.SEXES[sex], sex, wanted=True)
+        yield _registry_entry("sex", f"Registry: {sex} only", test, edits)
 
 
-def _binding(rule: Rule) -> Iterator[Check]:
-    """The checks that everyone must pass, and alternatives that are all about age."""
-    if isinstance(rule, Check) or all("Age" in check.test.passes for check in rules.checks(rule)):
-        yield from rules.checks(rule)
-    elif rule.need == len(rule.parts):
-        for part in rule.parts:
-            yield from _binding(part)
+def _age_limits(rule: Rule) -> Iterator[tuple[int | None, int | None]]:
+    """The lower and upper limits that everyone must pass, and those of alternatives that are all about age."""
+    only_ages = all(isinstance(_unsigned(check.test.passes), Age) for check in rules.checks(rule))
+    for check in rules.checks(rule, binding=not only_ages):
+        if isinstance(age := _unsigned(check.test.passes), Age):
+            yield (age.low, age.high) if age is check.test.passes else (age.high, age.low)
 
 
-def _registry_entry(trial: Trial, name: str, text: str, test: leaves.Test | None) -> tuple[Entry, Json | None]:
+def _unsigned(node: Node) -> Node:
+    return node.node if isinstance(node, Not) else node
+
+
+def _registry_entry(
+    name: str, text: str, test: leaves.Test | None, edits: dict[str, list[Note]]
+) -> tuple[Entry, Node | None]:
     entry = Entry(criterion=name, text=text, section="registry", status="no_rule")
-    if name in trial.edits.off:
-        return replace(entry, status="off", effect="widens", notes=tuple(trial.edits.notes[name])), None
+    if name in edits:
+        return replace(entry, status="off", effect="widens", notes=tuple(edits[name])), None
     if test is None:
         return replace(entry, notes=(Note("assumed", f"it adds nothing to what the text says of {name}"),)), None
-    notes = tuple(Note("left_out", doubt.why, doubt.effect(wanted=True)) for doubt in test.doubts)
-    status: Status = "partial" if notes else "translated"
-    notes += tuple(test.notes)
+    notes = (*(Note("left_out", doubt.why, doubt.effect(wanted=True)) for doubt in test.doubts), *test.notes)
+    status = _status(True, notes)
     return replace(entry, status=status, effect=_effect(notes), rule=text, test=test.words, notes=notes), test.passes
-
-
-def _years(age: object) -> float | None:
-    if not (written := _REGISTRY_AGE.fullmatch(str(age).strip())):
-        return None
-    return float(written[1]) / _YEARS[(written[2] or "year").lower()]

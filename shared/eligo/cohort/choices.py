@@ -6,6 +6,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from eligo.documents.criterion import DOUBTFUL_BELOW
+
 MOST_DAYS = 36_500
 Missing = Literal["pass", "fail"]
 Days = Annotated[int, Meta(ge=0, le=MOST_DAYS)]
@@ -43,6 +45,9 @@ class Choices:
     min_confidence: Annotated[
         float, Meta(ge=0, le=1, description="A rule is flagged if the tagger scored one of its entities below this.")
     ] = 0.7
+    review_below: Annotated[
+        float, Meta(ge=0, le=1, description="A criterion that was read with less confidence goes to chart review.")
+    ] = DOUBTFUL_BELOW
 
     def __post_init__(self) -> None:
         if self.index_from and self.index_to and self.index_from > self.index_to:

@@ -73,11 +73,14 @@ def as_csv(report: Report) -> Iterator[bytes]:
 
     def rows(cohort: Cohort) -> Iterator[list[object]]:
         if cohort.refusal:
-            yield [cohort.trial, cohort.arm, *("refused" if f == "status" else None for f in fields), cohort.refusal]
+            refused = ("refused" if field == "status" else None for field in fields)
+            yield [cohort.trial, cohort.arm, *refused, cohort.refusal, None]
         for entry in cohort.account:
-            yield [cohort.trial, cohort.arm, *(getattr(entry, f) for f in fields), " ".join(map(_note, entry.notes))]
+            notes = " ".join(map(_note, entry.notes))
+            yield [cohort.trial, cohort.arm, *(getattr(entry, f) for f in fields), notes, entry.confidence]
 
-    return write_csv(("trial", "arm", *fields, "notes"), (row for cohort in report.cohorts for row in rows(cohort)))
+    header = ("trial", "arm", *fields, "notes", "confidence")
+    return write_csv(header, (row for cohort in report.cohorts for row in rows(cohort)))
 
 
 def read_cohorts(content: bytes, name: str) -> Sequence[Cohort]:

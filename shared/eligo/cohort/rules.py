@@ -5,20 +5,19 @@ who passes, is then taken as passed. So a missing part of an "and" drops out, an
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from eligo.cohort import cues, expression
 from eligo.cohort.account import Note
 from eligo.cohort.choices import Choices
-from eligo.cohort.expression import Json
-from eligo.cohort.leaves import Leaves, Test
-from eligo.cohort.pitfalls import is_vague, of_context
-from eligo.cohort.trial import LONGEST_CRITERION, Doubt, NotComputableError, Trial, nodes
-from eligo.cohort.unread import Unread, is_hedged, quote, unread
+from eligo.cohort.leaves import SEXES, Leaves, Test
+from eligo.cohort.nodes import Node, at_least
+from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, shortened
 from eligo.documents.logic import Logic
+from eligo.documents.rules import Rules
 
 _DEEPEST = 60
+_LONGEST_READING = 300
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,23 +45,22 @@ def several(need: int, parts: Sequence[Rule]) -> Rule:
     if need <= 0 or need > len(left):
         return ALWAYS if need <= 0 else NEVER
     # "Male or female" asks nothing, not even that a sex be recorded.
-    if need == 1 and {"male", "female"} <= {part.test.words for part in left if isinstance(part, Check)}:
+    if need == 1 and {*SEXES.values()} <= {part.test.passes for part in left if isinstance(part, Check)}:
         return ALWAYS
     return left[0] if len(left) == 1 else Several(need, left)
 
 
-def checks(rule: Rule) -> Iterator[Check]:
+def checks(rule: Rule, *, binding: bool = False) -> Iterator[Check]:
+    """All of a rule's checks, or only the `binding` ones, which everyone must pass."""
     if isinstance(rule, Check):
         yield rule
-    else:
+    elif not binding or rule.need == len(rule.parts):
         for part in rule.parts:
-            yield from checks(part)
+            yield from checks(part, binding=binding)
 
 
-def as_json(rule: Rule) -> Json:
-    if isinstance(rule, Check):
-        return rule.test.passes
-    return expression.at_least(rule.need, [as_json(part) for part in rule.parts])
+def as_node(rule: Rule) -> Node:
+    return rule.test.passes if isinstance(rule, Check) else at_least(rule.need, map(as_node, rule.parts))
 
 
 def in_words(rule: Rule) -> str:
@@ -75,15 +73,19 @@ def in_words(rule: Rule) -> str:
 
 
 class Translation:
-    """Translates a trial's criteria, and keeps by criterion what it had to leave out and what it could test."""
+    """Translates a trial's criteria, and keeps by criterion its notes, what it could test and whose rule holds it.
 
-    def __init__(self, trial: Trial, leaves: Leaves, choices: Choices) -> None:
-        self._trial = trial
+    The user turned the criteria with these indexes `off` and `on`.
+    """
+
+    def __init__(
+        self, trial: Trial, leaves: Leaves, choices: Choices, off: Collection[int] = (), on: Collection[int] = ()
+    ) -> None:
+        self._trial, self._leaves, self._choices, self._off, self._on = trial, leaves, choices, off, on
         self._criteria = trial.document.criteria
-        self._leaves = leaves
-        self._choices = choices
-        self._unread: list[Unread] = [unread(trial, criterion) for criterion in self._criteria]
-        self.left_out: dict[int, list[Note]] = defaultdict(list)
+        self._readings = Rules(trial.document)
+        self._chosen = {entity.criterion for entity in trial.document.entities if is_chosen(entity)}
+        self.notes: dict[int, list[Note]] = defaultdict(list)
         self.testable: dict[int, list[Check]] = defaultdict(list)
         self.owner: dict[int, int] = {}
 
@@ -99,30 +101,41 @@ class Translation:
             own = Logic(op="and", children=tuple(part for part in parts if part.op != "criterion"))
             rules[index] = self._of_criterion(index, own, True, (index,))
             if rules[index] == NEVER:
-                self._leave_out(index, "as it was read, nobody could pass it")
-                rules[index] = ALWAYS
-        for index, criterion in enumerate(self._criteria):
-            asks_nothing = criterion.logic and criterion.logic.op == "true" and not criterion.exemptions
-            if asks_nothing and criterion.parent is not None and self.left_out[criterion.parent]:
-                self._leave_out(index, f"it goes with criterion {criterion.parent + 1}, which is left out")
+                rules[index] = self._leave_out(index, "as it was read, nobody could pass it")
+            elif self._contradicts_registry(index, rules[index]):
+                rules[index] = self._leave_out(index, "it was read as asking for one sex, and the registry admits both")
         return dict(sorted(rules.items()))
 
     def is_off(self, index: int) -> bool:
         """Turning a criterion off turns off what is nested in it."""
-        return any(str(line + 1) in self._trial.edits.off for line in (index, *self._above(index)))
+        return any(line in self._off for line in (index, *self._above(index)))
 
     def _above(self, index: int) -> Iterator[int]:
         while (parent := self._criteria[index].parent) is not None and 0 <= parent < index:
             yield (index := parent)
 
+    def _is_trusted(self, index: int) -> bool:
+        return index in self._on or index in self._chosen or self._criteria[index].reader == "person"
+
+    def _is_doubtful(self, index: int) -> bool:
+        confidence = self._criteria[index].confidence
+        return confidence is not None and confidence < self._choices.review_below and not self._is_trusted(index)
+
+    def _contradicts_registry(self, index: int, rule: Rule) -> bool:
+        both = str(self._trial.document.registry.get("sex")).lower() == "all" and not self._criteria[index].arm
+        one = any(check.leaf.op == "sex" for check in checks(rule, binding=True))
+        return both and one and not self._is_trusted(index) and self._choices.approximations != "keep"
+
     def _of_criterion(self, index: int, logic: Logic, wanted: bool, path: tuple[int, ...]) -> Rule:
-        self.owner[index] = path[0]
+        self.owner[index], criterion = path[0], self._criteria[index]
         if self.is_off(index):
             return ALWAYS
-        if len(self._criteria[index].text) > LONGEST_CRITERION:
-            return self._leave_out(index, f"it has more than {LONGEST_CRITERION:,} characters")
-        if (apart := self._unread[index].apart) and any(node.op in ("has", "recent", "sex") for node in nodes(logic)):
-            self._leave_out(index, f"{quote(self._trial, apart)} was not read")
+        if self._is_doubtful(index):
+            read = shortened(str(self._readings.of(criterion)), _LONGEST_READING)
+            why = f"its reading is doubtful, with confidence {criterion.confidence:g}: {read}"
+            if self._choices.approximations != "keep" or criterion.logic == Logic(op="true"):
+                return self._leave_out(index, why)
+            self.notes[index].append(Note("unsure", why, "either"))
         return self._rule(logic, wanted, path)
 
     def _rule(self, logic: Logic, wanted: bool, path: tuple[int, ...]) -> Rule:
@@ -134,9 +147,6 @@ class Translation:
             case "not":
                 return self._rule(children[0], not wanted, path)
             case "and" | "or" | "at_least":
-                if logic.op == "and" and any(node.op == "criterion" for node in nodes(logic)):
-                    # In "Treatment with any of the following:" the items say it all.
-                    children = tuple(child for child in children if not self._is_vague(child))
                 need = {"and": len(children), "or": 1, "at_least": min(logic.k or 1, len(children))}[logic.op]
                 parts = [self._rule(child, wanted, path) for child in children]
                 return several(need if wanted else len(parts) - need + 1, parts)
@@ -145,12 +155,11 @@ class Translation:
             case "criterion" if logic.criterion is not None and logic.criterion not in path and len(path) < _DEEPEST:
                 nested = self._criteria[logic.criterion].logic or Logic(op="text")
                 return self._of_criterion(logic.criterion, nested, wanted, (*path, logic.criterion))
-        return self._leaf(path[-1], logic, wanted)
+        return self._leaf(logic, wanted, path)
 
     def _conditional(self, logic: Logic, wanted: bool, path: tuple[int, ...]) -> Rule:
         test, then, otherwise = (*logic.children, Logic(op="true"))[:3]
         if wanted and otherwise.op == "true":
-            test = self._without_childbearing(test, then)
             return several(1, [self._rule(test, False, path), self._rule(then, True, path)])
         cases = [
             several(2, [self._rule(test, holds, path), self._rule(branch, wanted, path)])
@@ -158,56 +167,35 @@ class Translation:
         ]
         return several(1, cases)
 
-    def _without_childbearing(self, test: Logic, then: Logic) -> Logic:
-        """No record says who can bear children, but whoever fails a pregnancy criterion can."""
-        if self._choices.missing_measurement == "fail":
-            return test
-        asked = [self._words(node) for node in nodes(then) if node.op in ("has", "recent")]
-        if not all("pregnan" in words or "hcg" in words or cues.UNDERTAKING.search(words) for words in asked):
-            return test
-        parts = [
-            part
-            for part in _conjuncts(test)
-            if part.op not in ("has", "text") or not cues.CHILDBEARING.search(self._words(part))
-        ]
-        return Logic(op="and", children=tuple(parts))
-
-    def _is_vague(self, leaf: Logic) -> bool:
-        return leaf.op == "has" and leaf.entity is not None and is_vague(self._trial, self._trial.entities[leaf.entity])
-
-    def _words(self, leaf: Logic) -> str:
-        entity = self._trial.entities.get(leaf.entity or "")
-        return self._trial.text(*(entity.spans if entity else filter(None, [leaf.span]))).lower()
-
-    def _leaf(self, index: int, leaf: Logic, wanted: bool) -> Rule:
+    def _leaf(self, leaf: Logic, wanted: bool, path: tuple[int, ...]) -> Rule:
+        index = path[-1]
         try:
             test = self._leaves.test(self._criteria[index], leaf, wanted)
         except NotComputableError as reason:
             return self._leave_out(index, str(reason))
-        trusted = leaf.entity in self._trial.edits.trusted
-        doubts = [*test.doubts, *self._unread[index].doubts.get(leaf, ()), *self._from_context(index, leaf, wanted)]
-        unsafe = [doubt for doubt in doubts if doubt.effect(wanted) != "widens"]
-        kept = trusted or self._choices.approximations == "keep" or str(index + 1) in self._trial.edits.on
-        if unsafe and not kept:
-            return self._leave_out(
-                index, f"{unsafe[0].why}, so asking for {test.words} could turn the wrong people away"
-            )
-        test.notes += [Note("left_out", doubt.why, doubt.effect(wanted)) for doubt in doubts]
+        if not self._is_trusted(index):
+            self._weigh_context(test, path)
+        entity = self._trial.entities.get(leaf.entity or "")
+        kept = self._choices.approximations == "keep" or index in self._on or (entity and is_chosen(entity))
+        if not kept and (unsafe := [doubt for doubt in test.doubts if doubt.effect(wanted) != "widens"]):
+            why = f"{unsafe[0].why}, so asking for {test.words} could turn the wrong people away"
+            return self._leave_out(index, why)
+        test.notes += [Note("left_out", doubt.why, doubt.effect(wanted)) for doubt in test.doubts]
         self.testable[index].append(check := Check(index, leaf, test))
         return check
 
-    def _from_context(self, index: int, leaf: Logic, wanted: bool) -> Iterator[Doubt]:
-        criterion = self._criteria[index]
-        if criterion.section == "unknown" and leaf.entity not in self._trial.edits.trusted:
-            yield Doubt("other", "it stands under neither inclusion nor exclusion criteria")
-        above = list(self._above(index))
-        yield from of_context(self._trial, criterion, [self._criteria[line] for line in above], leaf, wanted)
-        for line in above:
-            if is_hedged(self._trial, words := self._unread[line].words):
-                yield Doubt("other", f"it stands under {quote(self._trial, words)}, which was not read")
+    def _weigh_context(self, test: Test, path: tuple[int, ...]) -> None:
+        """A long list is doubtful as a whole though most of its items are plain, so those that risk little stay."""
+        if self._criteria[path[-1]].confidence is None:
+            why = "its reading is unscored, since an earlier release made it: annotate the trial again"
+            test.notes.append(Note("unsure", why, "either"))
+        for line in [line for line in self._above(path[0]) if self._is_doubtful(line)][:1]:
+            why = f"it stands under criterion {line + 1}, whose reading is doubtful"
+            test.notes.append(Note("unsure", why, "either"))
+            test.doubts += [] if test.lenient else [Doubt("other", why)]
 
     def _leave_out(self, index: int, why: str) -> Rule:
-        self.left_out[index].append(Note("left_out", why, "widens"))
+        self.notes[index].append(Note("left_out", why, "widens"))
         return ALWAYS
 
 

@@ -1,21 +1,22 @@
-"""An annotated trial, arranged for looking things up by entity, and what translating one part of it gives."""
+"""An annotated trial, arranged for looking things up by leaf, and what translating one part of it gives."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from eligo.cohort.account import Effect, Note
+from eligo.cohort.account import Effect
+from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
+from eligo.documents.entity import Entity
 from eligo.documents.logic import Logic
-from eligo.documents.quantities import Attribute
-from eligo.documents.scope import Exemption, Plan
+from eligo.documents.quantities import Attribute, Count, Dose, Duration, Value, Window
+from eligo.documents.scope import Exemption
 from eligo.documents.span import Span
 from eligo.lexicon.omop.linking import qualifiers_of, text_of
+from eligo.meaning.qualifiers import restricting_words
 
 A = TypeVar("A", bound=Attribute)
-# A longer one is a list that was not split. Weighing its words against each other would take time by their square.
-LONGEST_CRITERION = 3000
 _LONGEST_QUOTE = 70
 
 
@@ -37,55 +38,69 @@ class NotComputableError(Exception):
     """No record can answer this part of a criterion. The message says why."""
 
 
-@dataclass(slots=True)
-class Edits:
-    """What overrides say, beyond what they changed in the document. Criteria go by the account's names for them."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thing:
+    """What a leaf says of its entity. `unmet` gives each qualifier's words that are none of its `attributes`."""
 
-    off: set[str] = field(default_factory=set)
-    on: set[str] = field(default_factory=set)
-    notes: dict[str, list[Note]] = field(default_factory=lambda: defaultdict(list))
-    # Entities whose concept or role the user gave, and the words that the user has thereby answered for.
-    trusted: set[str] = field(default_factory=set)
-    explained: list[Span] = field(default_factory=list)
-    look_backs: dict[str, int | None] = field(default_factory=dict)
+    criterion: Criterion
+    leaf: Logic
+    entity: Entity
+    value: Value | None
+    attributes: tuple[Attribute, ...]
+    unmet: dict[Span, list[Span]]
+
+    def said(self, kind: type[A]) -> list[A]:
+        return [attribute for attribute in self.attributes if isinstance(attribute, kind)]
 
 
 class Trial:
-    def __init__(self, document: Document, edits: Edits) -> None:
+    def __init__(self, document: Document) -> None:
         self.document = document
-        self.edits = edits
         self.entities = {entity.id: entity for entity in document.entities}
-        # The conditions that the trial asks for, by their words.
-        self.required = {
-            self.text(*e.spans): e for e in document.entities if (e.role, e.type) == ("required", "Condition")
-        }
-        self.qualifiers = qualifiers_of(document)
-        self.exemptions: dict[str, list[Exemption]] = defaultdict(list)
-        # The exemptions that name no rule that they are an exception to.
-        self.allowances: list[Exemption] = []
-        self.plans: dict[str, list[Plan]] = defaultdict(list)
+        self.diagnoses = [e for e in document.entities if (e.role, e.type) == ("required", "Condition")]
+        self._tagged_qualifiers = qualifiers_of(document)
+        # Under None are the allowances, which name no rule that they are an exception to.
+        self.exemptions: dict[str | None, list[Exemption]] = defaultdict(list)
+        self.planned = {entity for c in document.criteria for plan in c.plans for entity in plan.entities}
         self._attributes: dict[str, list[Attribute]] = defaultdict(list)
         for c in document.criteria:
-            for attribute in (*c.values, *c.windows, *c.durations, *c.counts, *c.doses, *c.results):
+            for attribute in (*c.windows, *c.durations, *c.counts, *c.doses, *c.results):
                 for entity in attribute.entities:
                     self._attributes[entity].append(attribute)
             for exemption in c.exemptions:
-                if not exemption.of:
-                    self.allowances.append(exemption)
-                for entity in exemption.of:
-                    self.exemptions[entity].append(exemption)
-            for plan in c.plans:
-                for entity in plan.entities:
-                    self.plans[entity].append(plan)
+                for of in exemption.of or (None,):
+                    self.exemptions[of].append(exemption)
 
-    def attributes(self, entity: str, kind: type[A]) -> list[A]:
-        return [attribute for attribute in self._attributes.get(entity, ()) if isinstance(attribute, kind)]
+    def thing(self, criterion: Criterion, leaf: Logic, entity: Entity) -> Thing:
+        """A time or result counts only where it is all of its qualifier: "not treated for a year" is no duration."""
+        value = None if leaf.value is None else criterion.values[leaf.value]
+        attributes, qualifiers = self._attributes[entity.id], set(leaf.qualifiers)
+        if criterion.confidence is None:  # A tree that was stored before there were forms leaves them to the tagger.
+            qualifiers |= {span for tagged in self._tagged_qualifiers.get(entity.id, ()) for span in tagged.spans}
+        met = [*entity.spans, *(_extent(attribute) for attribute in (*attributes, value) if attribute)]
+        words = {q: [w for w in restricting_words(self.document.text, q) if not is_in(w, met)] for q in qualifiers}
+        unmet = {qualifier: left for qualifier, left in sorted(words.items()) if left}
+        own = tuple(a for a in attributes if isinstance(a, Count | Dose) or not is_in((a.start, a.end), unmet))
+        return Thing(criterion=criterion, leaf=leaf, entity=entity, value=value, attributes=own, unmet=unmet)
 
-    def text(self, *spans: Span) -> str:
-        return text_of(self.document, spans)
+    def quote(self, *parts: Span | Attribute) -> str:
+        spans = ((part.start, part.end) if isinstance(part, Attribute) else part for part in parts)
+        return f"“{shortened(text_of(self.document, spans), _LONGEST_QUOTE)}”"
 
-    def quote(self, *spans: Span) -> str:
-        return f"“{shortened(self.text(*spans), _LONGEST_QUOTE)}”"
+
+def _extent(attribute: Attribute) -> Span:
+    reference = attribute.reference_span if isinstance(attribute, Window | Duration) else None
+    ends = (attribute.start, attribute.end, *(reference or ()))
+    return min(ends), max(ends)
+
+
+def is_in(span: Span, others: Iterable[Span]) -> bool:
+    return any(start <= span[0] and span[1] <= end for start, end in others)
+
+
+def is_chosen(entity: Entity) -> bool:
+    """A person gave it its concept or its role."""
+    return "concepts" in entity.corrected or "role" in entity.corrected
 
 
 def shortened(text: str, length: int) -> str:
@@ -94,10 +109,10 @@ def shortened(text: str, length: int) -> str:
 
 def is_sound(document: Document) -> bool:
     """Whether the logic points at things that are there. It may have been edited by hand."""
-    entities = {entity.id for entity in document.entities}
+    entities = {None, *(entity.id for entity in document.entities)}
     children = {"not": (1,), "if": (2, 3)}
     return all(
-        (node.entity is None or node.entity in entities)
+        node.entity in entities
         and len(node.children) in children.get(node.op, (len(node.children),))
         and all(
             index is None or 0 <= index < len(indexed)
@@ -108,12 +123,12 @@ def is_sound(document: Document) -> bool:
             )
         )
         for criterion in document.criteria
-        for node in nodes(criterion.logic)
+        for node in _nodes(criterion.logic)
     )
 
 
-def nodes(logic: Logic | None) -> Iterator[Logic]:
+def _nodes(logic: Logic | None) -> Iterator[Logic]:
     if logic:
         yield logic
         for child in logic.children:
-            yield from nodes(child)
+            yield from _nodes(child)

@@ -45,6 +45,10 @@ _MOLAR_MASS = {
     "creatinine": 113.12, "glucose": 180.16, "fasting glucose": 180.16, "bilirubin": 584.66, "cholesterol": 386.65,
     "triglyceride": 885.7, "calcium": 40.078, "urate": 168.11, "hemoglobin [": 16114.5, "testosterone": 288.42,
 }  # fmt: skip
+_ONE_SCALE = re.compile(
+    r"\b(?:score|scale|status|index|ratio|INR|pH|BMI|stage|grade|class|rating|fraction|pressure|rate|A1c|saturation)\b",
+    re.IGNORECASE,
+)
 _ONE_CHARGE = ("sodium", "potassium", "chloride", "bicarbonate")
 # The IFCC's master equation for HbA1c: mmol/mol = 10.929 × (% − 2.15).
 _IFCC_SLOPE, _IFCC_ZERO = 10.929, 2.15
@@ -95,6 +99,11 @@ class Units:
             for code, concept_id in codes.items()
             for unit in self._by_code.get(code) or [OmopConcept(concept_id, code, "Unit", "UCUM", "Unit", "S", code)]
         )
+
+
+def needs_unit(test: str) -> bool:
+    """False for what has no unit, or only one in use."""
+    return not _ONE_SCALE.search(test)
 
 
 def is_credible(unit: str, threshold: float, test: str) -> bool:

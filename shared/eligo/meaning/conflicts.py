@@ -27,7 +27,7 @@ def is_conflict(warning: str) -> bool:
 def find_conflicts(criteria: Sequence[Criterion], registry: Mapping[str, str | bool]) -> Iterator[str]:
     tests = list(_necessary(criteria))
     for field, upper in (("minimum_age", False), ("maximum_age", True)):
-        listed = _years(registry.get(field))
+        listed = registry_years(registry.get(field))
         bounds = [bound for c, tree in tests if (bound := _bound(tree, c, upper=upper, passing=True))]
         if listed is not None and bounds and not any(_agrees(listed, bound, upper=upper) for bound in bounds):
             years, _, value = bounds[0]
@@ -58,7 +58,7 @@ def _necessary(criteria: Sequence[Criterion]) -> Iterator[tuple[Criterion, Logic
             pending += [criteria[part.criterion] for part in reversed(parts) if part.criterion is not None]
 
 
-def _years(listed: str | bool | None) -> float | None:
+def registry_years(listed: str | bool | None) -> float | None:
     match = _REGISTRY_AGE.fullmatch(listed) if isinstance(listed, str) and len(listed) < 40 else None
     return float(match[1]) * _YEARS[_UNIT_NAMES[(match[2] or "year").lower()]] if match else None
 

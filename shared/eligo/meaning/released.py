@@ -66,12 +66,16 @@ class _Lifting:
         said: list[Attribute] = [window for window in windows if window.direction == "after"]
         said += (duration for duration in criterion.durations if duration.kind != "washout")
         said += (*criterion.counts, *criterion.doses, *criterion.results)
+        only = [(attribute.start, attribute.end) for attribute in said if entity.id in attribute.entities]
+        tagged = {r.target for r in self._document.relations if (r.type, r.source) == ("Has_qualifier", entity.id)}
+        beside = (e for e in self._document.entities if e.end <= entity.start or e.start >= entity.end)
+        only += ((qualifier.start, qualifier.end) for qualifier in beside if qualifier.id in tagged)
         exemptions = (x for index in self._family.criteria for x in self._document.criteria[index].exemptions)
         return Has(
             name,
             _range(value) if value else None,
             min(days, default=None) or None,
-            only=tuple(filter(None, (self._phrase((a.start, a.end)) for a in said if entity.id in a.entities))),
+            only=tuple(filter(None, map(self._phrase, only))),
             but=tuple(filter(None, (self._phrase((x.start, x.end)) for x in exemptions if entity.id in x.of))),
         )
 

@@ -108,8 +108,12 @@ class Attributes:
     def _typed(self, value: Range, span: Span, entity: Entity | None, proviso: Proviso | None) -> Value:
         """A bound that the text does not state as such. It keeps the unit of the nearest that it does."""
         written = binding.nearest(self._scene.passage, (span,), (a for a in self._own if a.sort in VALUES))
+        # Of the halves of "160/100", it replaces the one that it is nearer to.
+        halves = [a for a in self._own if a.component and written and written.component]
+        half = min(halves, key=lambda a: abs(a.number - (value.high or value.low or 0)), default=None)
         start, end = self._scene.source(span)
         return Value(
+            component=half.component if half else None,
             start=start,
             end=end,
             entity=entity.id if entity else None,
