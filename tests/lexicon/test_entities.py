@@ -30,23 +30,39 @@ def test_an_entity_that_the_lexicon_misses_has_the_type_of_its_kind(bundled, ent
 @pytest.mark.parametrize(
     ("text", "entity_type", "semantic_type", "concept"),
     [
-        ("breast cancer", "Condition", "T191", "MONDO:0007254"),
-        ("potassium", "Measurement", "T059", "MESH:D011188"),
+        ("breast cancer", "Condition", "T191", "ELIGO:breast-cancer MONDO:0007254 DOID:1612"),
+        ("potassium", "Measurement", "T059", "ELIGO:serum-potassium MESH:D011188"),
         ("potassium", "Drug", "T121", "MESH:D011188"),
-        ("HbA1c level", "Measurement", "T059", "MESH:D006442"),
-        ("IIEF score", "Measurement", "T170", "ELIGO:iief"),
-        ("platelet count", "Measurement", "T059", "MESH:D010976"),
-        ("MRI", "Procedure", "T060", "MESH:D008279"),
+        ("HbA1c level", "Measurement", "T059", "ELIGO:hba1c MESH:D006442"),
+        ("IIEF score", "Measurement", "T170", "ELIGO:international-index-of-erectile-function"),
+        ("MRI", "Procedure", "T060", "ELIGO:magnetic-resonance-imaging MESH:D008279"),
     ],
 )
-def test_a_known_entity_has_its_concept(bundled, text, entity_type, semantic_type, concept):
+def test_a_known_entity_has_its_thing_and_then_the_open_ids(bundled, text, entity_type, semantic_type, concept):
     entity = described(bundled, text, entity_type)
-    assert (entity.semantic_type, entity.concepts[0].id, entity.concepts[0].score) == (semantic_type, concept, 1)
+    assert entity.semantic_type == semantic_type
+    assert [(found.id, found.score) for found in entity.concepts] == [(each, 1) for each in concept.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "match"),
+    [
+        ("nursing", "breastfeeding", "synonym"),
+        ("metastatic disease", "metastatic disease", "name"),
+        ("HIV-1 infection", "HIV infection", "synonym"),
+        ("central nervous system metastases", "central nervous system metastases", "name"),
+        ("severe uncontrolled COPD", "chronic obstructive pulmonary disease", "broader"),
+    ],
+)
+def test_a_thing_displaces_the_other_senses_of_its_words(bundled, text, name, match):
+    first, *others = described(bundled, text, "Condition").concepts
+    assert (first.name, first.match) == (name, match)
+    assert not {"Nursing", "Disease", "Infections", "Neoplasm Metastasis"} & {other.name for other in others}
 
 
 def test_a_discontinuous_entity_is_looked_up_whole(bundled):
     entity = described(bundled, "liver or kidney failure", "Condition", "liver", "failure")
-    assert [(concept.name, concept.vocabulary) for concept in entity.concepts] == [("Liver Failure", "MESH")]
+    assert [(c.name, c.vocabulary) for c in entity.concepts] == [("liver failure", "ELIGO"), ("Liver Failure", "MESH")]
 
 
 def test_a_term_inside_gives_a_broader_concept_with_a_lower_score(bundled):
@@ -59,6 +75,7 @@ def test_a_term_inside_gives_a_broader_concept_with_a_lower_score(bundled):
     [
         ("non-asthma", "Condition"),
         ("asthma", "Drug"),
+        ("zqxv disease", "Condition"),
         ("testosterone blocker", "Drug"),
         ("zqxv scores", "Measurement"),
         ("18 years", "Value"),

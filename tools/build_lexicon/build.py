@@ -13,10 +13,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eligo.lexicon.loading import BUNDLED_FILE
 from eligo.lexicon.rules import RULES
 from eligo.lexicon.semantic_types import SEMANTIC_TYPES
-from eligo.lexicon.stored import Entry, write_entries
+from eligo.lexicon.stored import BUNDLED_FILE, Entry, write_entries
 from eligo.lexicon.words import key_of
 
 TREE_TYPES = Path(__file__).with_name("mesh_tree_to_tui.tsv")

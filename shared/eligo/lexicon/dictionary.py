@@ -21,6 +21,7 @@ class Dictionary:
     def __init__(self, index: Index, approximate: ApproximateIndex, supplement: Supplement) -> None:
         self._index = index
         self._supplement = supplement
+        self.is_bundled = bool(supplement.senses)
         self.find = lru_cache(_CACHED_KEYS)(self._find)
         self._nearest = lru_cache(_CACHED_KEYS)(approximate.nearest)
         weakref.finalize(self, index.close)

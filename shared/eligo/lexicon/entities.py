@@ -9,9 +9,12 @@ from eligo.lexicon.dictionary import Dictionary, as_written
 from eligo.lexicon.index import Sense
 from eligo.lexicon.matching import Match
 from eligo.lexicon.rules import RULES, EntityRule
+from eligo.lexicon.things.spelling import is_vague, spelt, widened
+from eligo.lexicon.things.thing import VOCABULARY
 from eligo.lexicon.words import Word, key_of, split_words
 
 _MOST_CONCEPTS = 3
+_BROADER_SCORE = 0.6
 
 Inside = Sequence[tuple[Term, Match]]
 
@@ -26,10 +29,26 @@ def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictio
     senses, score, in_context = _senses(mention, rule, found, dictionary)
     types = [in_context, *(type_id for sense in senses for type_id in sense.types)]
     semantic_type = next((type_id for type_id in types if type_id in rule.types), rule.default)
-    concepts = {sense.concept: _concept(sense, score) for sense in senses if sense.concept and score}
-    return replace(
-        entity, semantic_type=semantic_type, concepts=entity.concepts or tuple(concepts.values())[:_MOST_CONCEPTS]
-    )
+    concepts = list({sense.concept: _concept(sense, score) for sense in senses if sense.concept and score}.values())
+    if dictionary.is_bundled:
+        concepts = _with_thing(mention, entity.type, concepts)
+    return replace(entity, semantic_type=semantic_type, concepts=entity.concepts or tuple(concepts[:_MOST_CONCEPTS]))
+
+
+def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list[Concept]:
+    """The table's thing first, then the open vocabularies' ids for that same thing. Their other senses are dropped."""
+    is_whole = bool(concepts) and concepts[0].score == 1
+    for words in (mention, *(() if is_whole else widened(mention))):
+        if thing := spelt(words, entity_type):
+            match = "broader" if words != mention else "name" if key_of(words) == key_of(thing.name) else "synonym"
+            score = round(min(len(words) / len(mention), _BROADER_SCORE), 3) if match == "broader" else 1.0
+            own = Concept(
+                id=thing.id, name=thing.name, vocabulary=VOCABULARY, domain=thing.type, score=score, match=match
+            )
+            same = (c for c in concepts if c.vocabulary != VOCABULARY and spelt(c.name, entity_type) == thing)
+            return [own, *(replace(concept, score=score) for concept in same)]
+    # The words around a vague one are what the mention is about: "metastatic disease" is not Disease.
+    return [concept for concept in concepts if not is_vague(concept.name)]
 
 
 def _senses(mention: str, rule: EntityRule, found: Inside, dictionary: Dictionary) -> tuple[list[Sense], float, str]:

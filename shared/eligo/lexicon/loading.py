@@ -11,11 +11,8 @@ from eligo.lexicon.dictionary import Dictionary
 from eligo.lexicon.index import INDEX_VERSION, Index, build_index
 from eligo.lexicon.lexicon import Lexicon
 from eligo.lexicon.rules import RULES_FILE
-from eligo.lexicon.semantic_types import DATA
-from eligo.lexicon.stored import read_entries
+from eligo.lexicon.stored import BUNDLED_FILE, read_entries
 from eligo.lexicon.supplement import SUPPLEMENT_FILE, Supplement, read_supplement
-
-BUNDLED_FILE = DATA / "open-lexicon.tsv.gz"
 
 
 def load_lexicon(path: Path | None, cache: Path, progress: Callable[[str], None] = lambda _message: None) -> Lexicon:

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from eligo.core.errors import InputError
+from eligo.lexicon.semantic_types import DATA
 
+BUNDLED_FILE = DATA / "open-lexicon.tsv.gz"
 FORMAT_VERSION = 1
 _MAGIC = "eligo-lexicon"
 

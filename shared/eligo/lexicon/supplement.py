@@ -5,10 +5,10 @@ from pathlib import Path
 
 from eligo.lexicon.index import Sense
 from eligo.lexicon.semantic_types import DATA
+from eligo.lexicon.things.thing import VOCABULARY
 from eligo.lexicon.words import capitals_of, key_of
 
 SUPPLEMENT_FILE = DATA / "supplement.tsv"
-VOCABULARY = "ELIGO"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,120 @@
+"""From a mention's words to the table's thing."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+
+from eligo.lexicon import wording
+from eligo.lexicon.things.table import FOLDER, table
+from eligo.lexicon.things.thing import TYPES, Thing
+
+_WORDS = tomllib.loads((FOLDER / "words.toml").read_text(encoding="utf-8"))
+_ALIKE = {wording.key(other): wording.words(first) for first, *others in _WORDS["alike"] for other in others}
+_IDLE = {name: frozenset(wording.words(" ".join(listed))) for name, listed in _WORDS["idle"].items()}
+_VAGUE = frozenset(map(wording.key, _WORDS["vague"]))
+NARROWING = f"(?:{'|'.join(_WORDS['narrowing'])})"
+_LEADING = re.compile(rf"{NARROWING},? (?!or |and |to )", re.IGNORECASE)
+# The tagger may leave a closing bracket out, or take one in.
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)(?:[)\]]|$)|[)\]]")
+_SHORT_FORM = re.compile(r"[\w/+-]*[A-Z][\w/+-]*[A-Z0-9][\w/+-]*|[A-Z][a-z]{1,2}")
+_LETTERS_THEN_NUMBER = re.compile(r"(?<=[A-Za-z]{2})[- ](?=\d)")
+_PREFIX = re.compile(r"\b(anti|non|pre|post|co|gastro|cardio|immuno)[- ]", re.IGNORECASE)
+_AS_WRITTEN_UP_TO = 2
+
+Index = Mapping[tuple[str, str], Thing]
+
+
+@lru_cache(20_000)
+def spelt(text: str, entity_type: str | None = None) -> Thing | None:
+    """The thing that just these words name."""
+    if len(text) > wording.MAX_TERM_LENGTH:
+        return None
+    text = " ".join(text.split())
+    types = TYPES.get(entity_type, ())
+    if thing := _spelt(text, types):
+        return thing
+    # "Body mass index (BMI)", but not "diabetes (type 1)".
+    bare = _BRACKETS.sub(lambda found: "" if _repeats(found[1], text[: found.start()], types) else found[0], text)
+    return _spelt(bare.strip(), types) if bare != text else None
+
+
+def is_vague(text: str) -> bool:
+    """Whether the words name nothing alone, as "disease" and "treatment" do not."""
+    return wording.key(text) in _VAGUE
+
+
+def widened(text: str) -> Iterator[str]:
+    """The mention without its first narrowing word, then without the next."""
+    while narrowing := _LEADING.match(text):
+        text = text[narrowing.end() :]
+        yield text
+
+
+def keys_of(thing: Thing) -> Iterator[str]:
+    """An abbreviation that is also a word, or is very short, is its own key, in quotes."""
+    for spelling in thing.spellings:
+        if spelling.startswith('"') or len(spelling) <= _AS_WRITTEN_UP_TO:
+            yield _quoted(spelling.strip('"'))
+        else:
+            yield from (wording.joined(_words(variant)) for variant in _variants(spelling))
+
+
+def _repeats(inside: str | None, before: str, types: Sequence[str]) -> bool:
+    """Whether brackets only say again what stands before them."""
+    if inside is None:
+        return True
+    named, outside = _spelt(inside, types), _spelt(before.strip(), types)
+    return bool(_SHORT_FORM.fullmatch(inside)) or (named is not None and named == outside)
+
+
+def _spelt(text: str, types: Sequence[str]) -> Thing | None:
+    whole, telling = _indexes()
+    variants = [_words(variant) for variant in _variants(text)]
+    keys = [_quoted(text), *map(wording.joined, variants)]
+    for entity_type in types:
+        if thing := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
+            return thing
+    written = text.split()
+    for entity_type in types:
+        for idle, specimen in ((_IDLE[entity_type], None), (_IDLE[entity_type] | _IDLE["blood"], "blood")):
+            short = " ".join(word for word in written if not idle.issuperset(wording.words(word)))
+            for key in (_quoted(short), *(_without(idle, found) for found in variants)):
+                thing = telling.get((entity_type, key))
+                if thing and specimen in (None, thing.specimen):
+                    return thing
+    return None
+
+
+@cache
+def _indexes() -> tuple[Index, Index]:
+    """Things by type and key, and the same without the idle words of their spellings."""
+    whole: dict[tuple[str, str], Thing] = {}
+    for thing in table().values():
+        for key in keys_of(thing):
+            whole.setdefault((thing.type, key), thing)
+    telling = dict(whole)
+    for (entity_type, key), thing in whole.items():
+        shorter = "" if key.startswith('"') else _without(_IDLE[entity_type], key.split())
+        # "pregnancy" is no pregnancy test, nor "T" a T-score.
+        if len(shorter) > _AS_WRITTEN_UP_TO and not any((other, shorter) in whole for other in TYPES[None]):
+            telling.setdefault((entity_type, shorter), thing)
+    return whole, telling
+
+
+def _variants(text: str) -> list[str]:
+    """The text, and the same closed up: "HER-2" as "HER2", "anti-viral" as "antiviral"."""
+    closed = _PREFIX.sub(r"\1", _LETTERS_THEN_NUMBER.sub("", text))
+    return [text] if closed == text else [text, closed]
+
+
+def _words(text: str) -> list[str]:
+    return [same for word in wording.words(text) for same in _ALIKE.get(word, (word,))]
+
+
+def _without(idle: frozenset[str], found: Sequence[str]) -> str:
+    return wording.joined([word for word in found if word not in idle])
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"'
