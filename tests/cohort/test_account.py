@@ -40,6 +40,8 @@ def said(found):
         ('Suspected {C:asthma} => has("asthma", only=["Suspected"])', "Suspected"),
         ('Uses {O:contraception} => ask("Uses contraception")', "contraception"),
         ('{C:Asthma} => unsure(has("Asthma"))', "is unclear"),
+        ('{C:Upsets} (e.g. asthma) => has("Upsets", like=["asthma"])', "“Upsets” has no concept"),
+        ('No bad {C:upsets}, as asthma => not has("upsets", only=["bad"], like=["asthma"])', "does not say “bad”"),
         ("{C:MS}", "Multiple sclerosis"),
         ('{M:Platelets} > 100 => has("Platelets", value="> 100")', "has no unit"),
         ('Adequate {M:hemoglobin} => has("hemoglobin", only=["Adequate"])', "no threshold"),
@@ -83,6 +85,10 @@ def test_a_part_in_doubt_goes_to_chart_review(build, line, why):
             "Cytopenia [",
         ),
         (
+            'No prior {C:upsets} (e.g. angina, asthma) => not has("upsets", like=["angina", "asthma"])',
+            "no Angina pectoris",
+        ),
+        (
             'No prior {C:anemia} unless due to {C:cancer} => not has("anemia", but=["due to cancer"])',
             "unless Malignant neoplastic disease",
         ),
@@ -101,11 +107,13 @@ def test_leaving_a_part_out_is_said_to_widen(build, line, test):
         ('No {Q:severe} {C:cytopenia} => not has("cytopenia", only=["severe"])', "no Severe cytopenia"),
         ('No recent {C:stroke} (within 7 days) => not has("stroke", within=7, only=["recent"])', "the 7 days"),
         ('{C:Asthma} for at least 30 days => has("Asthma", only=["for at least 30 days"])', "30 or more days"),
+        ('{C:Wheeziness} (asthma) => has("Wheeziness", same=["asthma"])', "Asthma"),
+        ('No {C:frailty}, ECOG 3-4 => not has("frailty", value="[3, 4]")', "no ECOG performance status"),
         ('Documented {C:asthma} => has("asthma", only=["Documented"])', "Asthma"),
         ('{Q:Severe} {C:cytopenia} => has("cytopenia")', "Cytopenia ["),
     ],
 )
-def test_a_qualifier_that_a_concept_or_a_time_covers_costs_nothing(build, line, test):
+def test_words_that_a_concept_or_a_time_covers_cost_nothing(build, line, test):
     found = entry(build, line)
     assert (found.status, test in found.test) == ("translated", True)
 
@@ -217,9 +225,26 @@ def test_a_sex_that_the_registry_contradicts_is_not_asked_for(build):
     assert entry(build, "{S:Women} => female", registry={"sex": "FEMALE"}).status == "translated"
 
 
-def test_an_exclusion_never_takes_in_the_trials_own_disease(build):
-    (cohort,) = build(criteria(["{C:Breast cancer}"], ["Prior {C:malignancy}"]))
-    assert [e.status for e in cohort.account] == ["translated", "review"]
+@pytest.mark.parametrize(
+    ("bar", "status"),
+    [
+        ("Prior {C:malignancy}", "review"),
+        ('{C:Cancer} within 5 years => not has("Cancer", within=1825)', "review"),
+        ('{C:Cancer} except {C:basal cell carcinoma} => not has("Cancer", but=["basal cell carcinoma"])', "review"),
+        ('{C:Cancer} except {C:breast cancer} => not has("Cancer", but=["breast cancer"])', "translated"),
+        ('{C:Breast cancer} within 30 days => not has("Breast cancer", within=30)', "translated"),
+        ("{C:Basal cell carcinoma}", "translated"),
+    ],
+)
+def test_an_exclusion_never_takes_in_the_trials_own_disease(build, bar, status):
+    (cohort,) = build(criteria(["{C:Breast cancer}"], [bar]))
+    assert [e.status for e in cohort.account] == ["translated", status]
+
+
+@pytest.mark.parametrize(("confidence", "flagged"), [(0.5, True), (0.9, False)])
+def test_a_diagnosis_after_a_doubtful_list_is_flagged_as_maybe_one_of_its_items(build, confidence, flagged):
+    lines = [f"One of: => item(1) @ {confidence}", '    * Bad luck => ask("Bad luck")', "{C:Asthma}"]
+    assert build(criteria(lines))[0].account[-1].flagged == flagged
 
 
 @pytest.mark.parametrize("other", ["{C:Byssinosis}", "{C:Epilepsy} @ 0.5"])

@@ -1,22 +1,18 @@
 """Which of an entity's concepts go into its concept set, and how far that set is from the leaf's words."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from eligo.cohort.nodes import TABLES, ConceptSet
-from eligo.cohort.trial import Doubt, NotComputableError, Thing, Trial, is_in
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_in
 from eligo.documents.entity import Concept, Entity
 from eligo.documents.scope import Exemption
 from eligo.documents.span import Span
-from eligo.lexicon.omop import wording
-from eligo.lexicon.omop.linking import EXACT, text_of
+from eligo.lexicon.omop.linking import EXACT, Linker
 from eligo.lexicon.omop.vocabulary import DOMAINS, OmopConcept, Vocabulary
+from eligo.lexicon.things import find, is_kind_of, thing_of
 from eligo.meaning.qualifiers import is_unreal, listed_items, lists_alternatives, restricting_words
-
-_ANY_CANCER = re.compile(r"(?:malignan\w+|cancers?|tumou?rs?|neoplas\w+|carcinomas?|diseases?|invasive|solid| )+", re.I)
-_A_CANCER = re.compile(r"\b(?:malignan\w+|cancers?|tumou?rs?|neoplas\w+|\w+omas?|leuka?emias?|N?SCLC|AML|CLL)\b", re.I)
 
 
 @dataclass(slots=True)
@@ -29,13 +25,13 @@ class Coding:
     waivers: list[ConceptSet] = field(default_factory=list)
 
 
-def coding(trial: Trial, thing: Thing, wanted: bool, vocabulary: Vocabulary) -> Coding:
+def coding(trial: Trial, sought: Sought, wanted: bool, vocabulary: Vocabulary) -> Coding:
     """An exception that only names kinds takes them out. Any other lets off whoever has what it names."""
-    chosen, doubts = _qualified(trial, thing, wanted)
+    chosen, doubts = _qualified(trial, sought, wanted)
     coded, domain = Coding(_resolved(chosen, vocabulary), chosen[0].spans, doubts), chosen[0].domain
-    for exemption in (*trial.exemptions[thing.entity.id], *(() if wanted else _allowances(trial, thing.entity))):
+    for exemption in (*trial.exemptions[sought.entity.id], *(() if wanted else _allowances(trial, sought.entity))):
         quoted, named = trial.quote((exemption.start, exemption.end)), _named_by(trial, exemption)
-        kinds = bool(named) and not thing.value and all(concepts[0].domain == domain for concepts in named)
+        kinds = bool(named) and not sought.value and all(concepts[0].domain == domain for concepts in named)
         if kinds and (exemption.plain or not exemption.of) and all(concepts[0].match in EXACT for concepts in named):
             excepted = _resolved([concept for concepts in named for concept in concepts], vocabulary).concepts
             coded.concepts = replace(coded.concepts, excepted=coded.concepts.excepted + excepted)
@@ -47,14 +43,54 @@ def coding(trial: Trial, thing: Thing, wanted: bool, vocabulary: Vocabulary) -> 
     return coded
 
 
-def takes_in(trial: Trial, general: Entity, other: Entity) -> bool:
-    """Whether one entity is likely a kind of another. Only the CDM has the hierarchy that would settle it."""
-    text, other_text = (text_of(trial.document, entity.spans) for entity in (general, other))
-    return general.spans != other.spans and bool(
-        set(wording.words(text)) <= set(wording.words(other_text))
-        or any(ours.id == theirs.id for ours in general.concepts[:1] for theirs in other.concepts[:1])
-        or (_ANY_CANCER.fullmatch(text) and _A_CANCER.search(other_text))
+def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> tuple[Sought, list[Doubt]]:
+    """Where the entity's own concepts will not do: its scale's, those of other words for it, or its examples'."""
+    entity, value, doubts = sought.entity, sought.value, []
+
+    def exact(words: str, kind: str = entity.type) -> list[Concept]:
+        found = [replace(c, spans=entity.spans) for c in linker.lookup(words, kind) if c.match in EXACT]
+        return found and [replace(concept, score=1.0) for concept in _best(found)]
+
+    if "concepts" in entity.corrected:
+        return sought, []
+    if value and value.component:  # Each half of "160/100" is a value of its own measurement.
+        found = exact(f"{value.component} blood pressure", "Measurement")
+    elif not wanted and entity.type == "Condition" and value and (scale := find(value.scale or "")) and scale.levels:
+        found = exact(scale.name, "Measurement") or list(entity.concepts)
+    elif any(concept.match in EXACT for concept in entity.concepts):
+        return sought, []
+    else:
+        same, like = trial.other_words.get(sought.leaf.span, ([], []))
+        found = next(filter(None, map(exact, same)), [])
+        if not (found or wanted or value) and (found := [concept for words in like for concept in exact(words)]):
+            doubts.append(Doubt("fewer", f"of {trial.quote(*entity.spans)}, only examples are looked for"))
+        found = found or list(entity.concepts)
+    return replace(sought, entity=replace(entity, concepts=tuple(found))), doubts
+
+
+def own_disease(trial: Trial, entity: Entity, *, timed: bool) -> Iterator[Doubt]:
+    """In a cancer trial "prior malignancy" means another one, but its concept takes in the trial's own.
+
+    A trial may well ask for a thing and bar the same within some days, so a `timed` bar must be the wider.
+    """
+    spared = [trial.entities[e] for x in trial.exemptions[entity.id] for e in x.entities if e in trial.entities]
+    for own in trial.diagnoses:
+        wider = _takes_in(entity, own) and not (timed and _takes_in(own, entity))
+        if wider and not any(_takes_in(exception, own) for exception in spared):
+            yield Doubt(
+                "more", f"{trial.quote(*entity.spans)} would take in {trial.quote(*own.spans)}, which is required"
+            )
+            return
+
+
+def _takes_in(general: Entity, other: Entity) -> bool:
+    """Whether one entity is known to be a kind of another. Only the CDM has the hierarchy that would settle it."""
+    wide, narrow = thing_of(general), thing_of(other)
+    is_kind = wide and narrow and wide.exact and is_kind_of(narrow.thing, wide.thing)
+    same = any(
+        ours.id == theirs.id for ours in general.concepts[:1] for theirs in other.concepts if theirs.match in EXACT
     )
+    return general.spans != other.spans and bool(is_kind or same)
 
 
 def _resolved(concepts: Sequence[Concept], vocabulary: Vocabulary) -> ConceptSet:
@@ -85,11 +121,11 @@ def _nearest(trial: Trial, entity: Entity, words: Sequence[Span]) -> tuple[list[
     return min(found, key=lambda pair: len(pair[1]), default=([], list(words)))
 
 
-def _qualified(trial: Trial, thing: Thing, wanted: bool) -> tuple[list[Concept], list[Doubt]]:
-    entity, text, quoted = thing.entity, trial.document.text, trial.quote(*thing.entity.spans)
-    words = [word for own in thing.unmet.values() for word in own]
+def _qualified(trial: Trial, sought: Sought, wanted: bool) -> tuple[list[Concept], list[Doubt]]:
+    entity, text, quoted = sought.entity, trial.document.text, trial.quote(*sought.entity.spans)
+    words = [word for own in sought.unmet.values() for word in own]
     chosen, left = _nearest(trial, entity, words)
-    either = next((own for span, own in thing.unmet.items() if lists_alternatives(text, span)), [])
+    either = next((own for span, own in sought.unmet.items() if lists_alternatives(text, span)), [])
     if either and set(either) & set(left):
         shared = [word for word in words if word not in either]
         each = {word: _nearest(trial, entity, [word, *shared]) for word in either}
@@ -106,7 +142,7 @@ def _qualified(trial: Trial, thing: Thing, wanted: bool) -> tuple[list[Concept],
         raise NotComputableError(f"{quoted} has no concept{nearest and f' (nearest: {nearest})'}")
     broader = chosen[0].match not in EXACT
     doubts = [Doubt("more", f"{quoted} has only the broader concept {chosen[0].name}")] if broader else []
-    for span in (span for span, own in thing.unmet.items() if set(own) & set(left)):
+    for span in (span for span, own in sought.unmet.items() if set(own) & set(left)):
         why = f"the concept for {quoted} does not say {trial.quote(span)}"
         doubts.append(Doubt("other" if is_unreal(text, span) else "more", why))
     return chosen, doubts
@@ -116,7 +152,7 @@ def _allowances(trial: Trial, entity: Entity) -> Iterator[Exemption]:
     """Elsewhere in a trial that bars cancer, "basal cell carcinoma is allowed" is an exception to that."""
     for allowance in trial.exemptions[None]:
         allowed = (trial.entities[name] for name in allowance.entities if name in trial.entities)
-        if any(other.type == entity.type != "Measurement" and takes_in(trial, entity, other) for other in allowed):
+        if any(other.type == entity.type != "Measurement" and _takes_in(entity, other) for other in allowed):
             yield allowance
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from eligo.cohort import measurements
 from eligo.cohort.account import Note
 from eligo.cohort.choices import Choices
-from eligo.cohort.concept_sets import Coding, coding, takes_in
+from eligo.cohort.concept_sets import Coding, coding, own_disease, standing_in
 from eligo.cohort.measurements import Threshold
 from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Period, Records, Trait, any_of, negation
 from eligo.cohort.periods import timing_of
-from eligo.cohort.trial import Doubt, NotComputableError, Thing, Trial, is_chosen, is_in
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_chosen, is_in
 from eligo.cohort.units import Units, is_credible, needs_unit
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
@@ -91,34 +91,31 @@ class Leaves:
             raise NotComputableError(f"{words} {_REASONS[leaf.reason or 'no_entity']}")
         if not is_chosen(entity) and (entity.subject != "candidate" or entity.planned):
             raise NotComputableError(f"{words} {_REASONS['planned' if entity.planned else 'other_subject']}")
-        if value and value.component and "concepts" not in entity.corrected:
-            # Each half of "160/100" is a value of its own measurement.
-            found = self._linker.lookup(f"{value.component} blood pressure", "Measurement")
-            entity = replace(entity, concepts=tuple(replace(concept, spans=entity.spans) for concept in found))
-        test = self._of_thing(trial.thing(criterion, leaf, entity), wanted)
+        test = self._of_sought(trial.sought(criterion, leaf, entity), wanted)
         if (entity.score or 1) < self._choices.min_confidence and not entity.corrected and criterion.reader != "person":
             test.notes.append(Note("unsure", f"the tagger is unsure of {words} ({entity.score:.2f})", "either"))
         return test
 
-    def _of_thing(self, thing: Thing, wanted: bool) -> Test:
-        coded = coding(self._trial, thing, wanted, self._linker.vocabulary)
+    def _of_sought(self, sought: Sought, wanted: bool) -> Test:
+        sought, doubts = standing_in(self._trial, sought, wanted, self._linker)
+        coded = coding(self._trial, sought, wanted, self._linker.vocabulary)
         if coded.concepts.domain in TABLES:
-            test = self._of_records(thing, coded, wanted)
+            test = self._of_records(sought, coded, wanted)
         else:
             test = of_trait(Trait(coded.concepts), coded.concepts.name, wanted)
         if coded.waivers:
             history = Period(self._choices.look_back)
             test.passes = any_of([test.passes, *(Records(waiver, history) for waiver in coded.waivers)])
             test.words += f" unless {' or '.join(waiver.name for waiver in coded.waivers)} {history}"
-        return replace(test, doubts=coded.doubts)
+        return replace(test, doubts=doubts + coded.doubts)
 
-    def _of_records(self, thing: Thing, coded: Coding, wanted: bool) -> Test:
-        trial, entity, concepts, doubts = self._trial, thing.entity, coded.concepts, coded.doubts
-        quoted, threshold = trial.quote(*entity.spans), self._threshold(thing, coded)
-        timing = timing_of(trial, thing, concepts.domain, bool(threshold), wanted, self._choices)
+    def _of_records(self, sought: Sought, coded: Coding, wanted: bool) -> Test:
+        trial, entity, concepts, doubts = self._trial, sought.entity, coded.concepts, coded.doubts
+        quoted, threshold = trial.quote(*entity.spans), self._threshold(sought, coded)
+        timing = timing_of(trial, sought, concepts.domain, bool(threshold), wanted, self._choices)
         doubts += timing.doubts
         doubts += [Doubt("fewer", f"planned {quoted} is in no record")] * (entity.id in trial.planned)
-        records = Records(concepts, timing.period, days=self._days(thing, doubts, counted=not threshold))
+        records = Records(concepts, timing.period, days=self._days(sought, doubts, counted=not threshold))
         words = f"{'' if wanted else 'no '}{concepts.name}{f' {threshold.words}' if threshold else ''}"
         words += f"{f' on {records.days} or more days' * (records.days > 1)} {timing.period}"
         words += " (the default)" * timing.assumed
@@ -128,16 +125,14 @@ class Leaves:
         if wanted:
             seldom = Note("unsure", f"{quoted} is an observation, which often goes unrecorded", "narrows")
             return Test(records, words, notes=timing.notes + [seldom] * (concepts.domain == "Observation"))
-        if timing.assumed and not (concepts.excepted or coded.waivers) and coded.spans == entity.spans:
-            # In a cancer trial "prior malignancy" means another one, but its concept takes in the trial's own.
-            for own in [diagnosis for diagnosis in trial.diagnoses if takes_in(trial, entity, diagnosis)][:1]:
-                doubts.append(Doubt("more", f"{quoted} would take in {trial.quote(*own.spans)}, which is asked for"))
+        if coded.spans == entity.spans:
+            doubts += own_disease(trial, entity, timed=not timing.assumed)
         return Test(negation(records), words, notes=timing.notes, lenient=True)
 
-    def _threshold(self, thing: Thing, coded: Coding) -> Threshold | None:
+    def _threshold(self, sought: Sought, coded: Coding) -> Threshold | None:
         # LOINC's names are the ones that say what was measured, and in what.
         name = max(coded.concepts.concepts, key=lambda concept: concept.vocabulary == "LOINC").name
-        entity, value, results, domain = thing.entity, thing.value, thing.said(Result), coded.concepts.domain
+        entity, value, results, domain = sought.entity, sought.value, sought.said(Result), coded.concepts.domain
         if not (said := value or next(iter(results), None)):
             if "Measurement" in (entity.type, domain) and not is_chosen(entity):
                 raise NotComputableError(f"no threshold or result was found for {self._trial.quote(*entity.spans)}")
@@ -152,12 +147,12 @@ class Leaves:
             return None
         if value:
             coded.doubts += (Doubt("more", f"{self._trial.quote(result)} is not checked") for result in results)
-            return self._of_value(thing, value, name, coded.doubts)
+            return self._of_value(sought, value, name, coded.doubts)
         if len(outcomes) > 1 or "class" in outcomes:
             raise NotComputableError(f"{self._trial.quote(*results)} is not recorded as one result")
         return measurements.OUTCOMES[outcomes.pop()]
 
-    def _of_value(self, thing: Thing, value: Value, name: str, doubts: list[Doubt]) -> Threshold:
+    def _of_value(self, sought: Sought, value: Value, name: str, doubts: list[Doubt]) -> Threshold:
         quoted = self._trial.quote(value)
         if value.low is None and value.high is None:
             raise NotComputableError(f"{quoted} is not a number")
@@ -169,15 +164,15 @@ class Leaves:
             raise NotComputableError(f"{quoted} has no unit, and {name} may be recorded in several")
         if value.unit and not all(is_credible(value.unit, end, name) for end in (value.low, value.high) if end):
             doubts.append(Doubt("other", f"{quoted} is not credible for this test, and may be a slip in the unit"))
-        restatements = [other for other in thing.criterion.values if other.restates == thing.leaf.value]
+        restatements = [other for other in sought.criterion.values if other.restates == sought.leaf.value]
         if threshold := measurements.of_value(value, restatements, name, self._units):
             return threshold
         raise NotComputableError(f"the unit of {quoted} is not among OMOP's")
 
-    def _days(self, thing: Thing, doubts: list[Doubt], counted: bool) -> int:
+    def _days(self, sought: Sought, doubts: list[Doubt], counted: bool) -> int:
         """On how many days there must be a record. Records count visits and prescriptions, not episodes or doses."""
         days = 1
-        for amount in (*thing.said(Count), *thing.said(Dose)):
+        for amount in (*sought.said(Count), *sought.said(Dose)):
             quoted, fewest = self._trial.quote(amount), math.floor(amount.low or 0) + (amount.low_inclusive is False)
             tally = isinstance(amount, Count) and not amount.per_days
             if not (amount.low or fewest):

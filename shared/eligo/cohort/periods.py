@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from eligo.cohort.account import Note
 from eligo.cohort.choices import MOST_DAYS, Choices
 from eligo.cohort.nodes import Period
-from eligo.cohort.trial import Doubt, NotComputableError, Thing, Trial
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial
 from eligo.documents.quantities import Duration, Window
-from eligo.meaning.qualifiers import is_passing, tense_of
+from eligo.lexicon.things import thing_of
+from eligo.meaning.qualifiers import tense_of
 
 # These all stand for the index date: nobody has been screened or dosed yet.
 _INDEX = (None, "screening", "baseline", "enrollment", "randomization", "consent", "first_dose")
@@ -26,12 +27,12 @@ class Timing:
     assumed: bool = False
 
 
-def timing_of(trial: Trial, thing: Thing, domain: str, measured: bool, wanted: bool, choices: Choices) -> Timing:
-    earliest, doubts = _window(trial, thing, wanted)
+def timing_of(trial: Trial, sought: Sought, domain: str, measured: bool, wanted: bool, choices: Choices) -> Timing:
+    earliest, doubts = _window(trial, sought, wanted)
     latest = 0
-    for duration in thing.said(Duration):
+    for duration in sought.said(Duration):
         quoted = trial.quote(duration)
-        if thing.leaf.duration is not None and duration == thing.criterion.durations[thing.leaf.duration]:
+        if sought.leaf.duration is not None and duration == sought.criterion.durations[sought.leaf.duration]:
             earliest = _washout(duration, quoted)
         elif duration.kind == "life_expectancy" or duration.direction == "after":
             raise NotComputableError(f"{quoted} lies in the future, or is counted from another event")
@@ -44,14 +45,14 @@ def timing_of(trial: Trial, thing: Thing, domain: str, measured: bool, wanted: b
             elif duration.high is not None or (duration.kind == "duration" and domain != "Condition"):
                 doubts.append(Doubt("more", f"of {quoted}, only when it began is checked"))
     if earliest is not None and earliest < latest:
-        doubts.append(Doubt("more", f"how long {trial.quote(*thing.entity.spans)} has lasted is not checked"))
+        doubts.append(Doubt("more", f"how long {trial.quote(*sought.entity.spans)} has lasted is not checked"))
         latest = 0
     if earliest is not None or latest:
         if earliest is not None and earliest >= MOST_DAYS:
             earliest = MOST_DAYS if measured else None
         return Timing(Period(earliest, min(latest, MOST_DAYS), overlap=domain in _LASTING), doubts)
-    days, notes = (choices.measurement_look_back, []) if measured else _default(trial, thing, domain, wanted, choices)
-    if wanted and not measured and (doubts or thing.unmet):
+    days, notes = (choices.measurement_look_back, []) if measured else _default(trial, sought, domain, wanted, choices)
+    if wanted and not measured and (doubts or sought.unmet):
         days, notes = choices.look_back, []
     return Timing(Period(days, overlap=domain in _LASTING), doubts, notes, assumed=True)
 
@@ -64,8 +65,8 @@ def _washout(washout: Duration, quoted: str) -> int:
     return max(0, math.floor(washout.low) if washout.low_inclusive is False else math.ceil(washout.low) - 1)
 
 
-def _window(trial: Trial, thing: Thing, wanted: bool) -> tuple[int | None, list[Doubt]]:
-    windows = thing.said(Window)
+def _window(trial: Trial, sought: Sought, wanted: bool) -> tuple[int | None, list[Doubt]]:
+    windows = sought.said(Window)
     usable = [window for window in windows if window.direction != "after" and window.reference in _INDEX]
     others = [window for window in windows if window not in usable]
     quoted, future = trial.quote(*others), any(window.reference != "other" for window in others)
@@ -81,17 +82,23 @@ def _window(trial: Trial, thing: Thing, wanted: bool) -> tuple[int | None, list[
     return math.ceil(lengths[-1]) if wanted else math.floor(lengths[0]), doubts
 
 
-def _default(trial: Trial, thing: Thing, domain: str, wanted: bool, choices: Choices) -> tuple[int | None, list[Note]]:
+def _default(
+    trial: Trial, sought: Sought, domain: str, wanted: bool, choices: Choices
+) -> tuple[int | None, list[Note]]:
     """Whoever once took warfarin or was pregnant is not barred for life, but an old diagnosis still counts."""
-    tense = tense_of(trial.document, thing.criterion, thing.entity, thing.leaf.qualifiers)
-    quoted, current = trial.quote(*thing.entity.spans), choices.current_look_back
+    tense = tense_of(trial.document, sought.criterion, sought.entity, sought.leaf.qualifiers)
+    quoted, current = trial.quote(*sought.entity.spans), choices.current_look_back
     if wanted and (tense, domain) == ("current", "Drug"):
         return current, [Note("assumed", f"any record of {quoted} in {current} days shows that it goes on", "widens")]
     if wanted or tense == "past":
         why = f"a record of {quoted} older than the look-back does not count"
         limited = [Note("assumed", why, "narrows" if wanted else "widens")]
         return choices.look_back, limited * (choices.look_back is not None)
-    if tense == "current" or domain in ("Drug", "Visit") or is_passing(trial.document.text, thing.entity):
+    if (
+        tense == "current"
+        or domain in ("Drug", "Visit")
+        or ((named := thing_of(sought.entity)) and named.thing.passing)
+    ):
         return current, [
             Note("unsure", f"any record of {quoted} in {current} days bars, even if it is over", "narrows")
         ]

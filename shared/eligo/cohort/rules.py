@@ -7,11 +7,12 @@ who passes, is then taken as passed. So a missing part of an "and" drops out, an
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from eligo.cohort.account import Note
 from eligo.cohort.choices import Choices
 from eligo.cohort.leaves import SEXES, Leaves, Test
-from eligo.cohort.nodes import Node, at_least
+from eligo.cohort.nodes import Node, Records, at_least
 from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, shortened
 from eligo.documents.logic import Logic
 from eligo.documents.rules import Rules
@@ -193,6 +194,19 @@ class Translation:
             why = f"it stands under criterion {line + 1}, whose reading is doubtful"
             test.notes.append(Note("unsure", why, "either"))
             test.doubts += [] if test.lenient else [Doubt("other", why)]
+        if isinstance(test.passes, Records) and (line := self._open_lists.get(path[0])) is not None:
+            why = f"it may be one of the alternatives of criterion {line + 1}, whose reading is doubtful"
+            test.notes.append(Note("unsure", why, "narrows"))
+
+    @cached_property
+    def _open_lists(self) -> dict[int, int]:
+        """For each criterion, the last doubtful lead-in before it in its section. Lists are often indented wrongly."""
+        lead_ins = {criterion.parent for criterion in self._criteria}
+        found, last = {}, dict[str, int]()
+        for index, criterion in enumerate(self._criteria):
+            found |= {index: last[criterion.section]} if criterion.section in last else {}
+            last |= {criterion.section: index} if index in lead_ins and self._is_doubtful(index) else {}
+        return found
 
     def _leave_out(self, index: int, why: str) -> Rule:
         self.notes[index].append(Note("left_out", why, "widens"))

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeVar
 
 from eligo.cohort.account import Effect
+from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
@@ -14,7 +17,8 @@ from eligo.documents.quantities import Attribute, Count, Dose, Duration, Value, 
 from eligo.documents.scope import Exemption
 from eligo.documents.span import Span
 from eligo.lexicon.omop.linking import qualifiers_of, text_of
-from eligo.meaning.qualifiers import restricting_words
+from eligo.meaning.families import families_of
+from eligo.meaning.qualifiers import other_words, restricting_words
 
 A = TypeVar("A", bound=Attribute)
 _LONGEST_QUOTE = 70
@@ -39,7 +43,7 @@ class NotComputableError(Exception):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Thing:
+class Sought:
     """What a leaf says of its entity. `unmet` gives each qualifier's words that are none of its `attributes`."""
 
     criterion: Criterion
@@ -71,7 +75,16 @@ class Trial:
                 for of in exemption.of or (None,):
                     self.exemptions[of].append(exemption)
 
-    def thing(self, criterion: Criterion, leaf: Logic, entity: Entity) -> Thing:
+    @cached_property
+    def other_words(self) -> dict[Span | None, tuple[list[str], list[str]]]:
+        """By a leaf's span: other words for its thing, and examples of it. Only the form has these."""
+        found: dict[Span | None, tuple[list[str], list[str]]] = {}
+        for family in families_of(self.document):
+            with suppress(InputError):  # The logic stands by itself if its form was edited by hand.
+                found |= {span: (same, like) for span, same, like in other_words(self.document, family)}
+        return found
+
+    def sought(self, criterion: Criterion, leaf: Logic, entity: Entity) -> Sought:
         """A time or result counts only where it is all of its qualifier: "not treated for a year" is no duration."""
         value = None if leaf.value is None else criterion.values[leaf.value]
         attributes, qualifiers = self._attributes[entity.id], set(leaf.qualifiers)
@@ -81,7 +94,7 @@ class Trial:
         words = {q: [w for w in restricting_words(self.document.text, q) if not is_in(w, met)] for q in qualifiers}
         unmet = {qualifier: left for qualifier, left in sorted(words.items()) if left}
         own = tuple(a for a in attributes if isinstance(a, Count | Dose) or not is_in((a.start, a.end), unmet))
-        return Thing(criterion=criterion, leaf=leaf, entity=entity, value=value, attributes=own, unmet=unmet)
+        return Sought(criterion=criterion, leaf=leaf, entity=entity, value=value, attributes=own, unmet=unmet)
 
     def quote(self, *parts: Span | Attribute) -> str:
         spans = ((part.start, part.end) if isinstance(part, Attribute) else part for part in parts)

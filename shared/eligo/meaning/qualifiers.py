@@ -1,6 +1,7 @@
 """What must be known of a leaf's words to look for it in records: which of them restrict it, and when it must hold."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from eligo.documents.criterion import Criterion
@@ -8,6 +9,10 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.quantities import Count
 from eligo.documents.span import Span
+from eligo.meaning.families import Family
+from eligo.meaning.fields.scene import extent
+from eligo.meaning.forms.types import Has, leaves
+from eligo.meaning.interpreting import meaning_of
 from eligo.meaning.phrases import Phrases, word_set
 from eligo.meaning.words import Words
 
@@ -30,11 +35,6 @@ _EMPTY = word_set(
 )
 _UNREAL = word_set(
     "suspected suspicion possible probable presumed likely potential risk candidate eligible planned naive naïve free"
-)
-# States that pass, so that an old record says nothing of today.
-_PASSING = word_set(
-    """pregnant pregnancy breastfeeding feeding lactating lactation nursing fever febrile acute shock sepsis cough
-    diarrhea diarrhoea nausea vomiting"""
 )
 _ALTERNATIVES = re.compile(r"\w+(?: , \w+)*(?: ,)?(?: (?:or|and / or|/) \w+)+|mild to moderate|moderate to severe")
 _OCCASIONS = word_set("episodes times occasions events courses cycles visits")
@@ -92,8 +92,13 @@ def counts_occasions(count: Count) -> bool:
     return count.of in _OCCASIONS
 
 
-def is_passing(text: str, entity: Entity) -> bool:
-    return any(not _PASSING.isdisjoint(Words.of(text, *span).folded) for span in entity.spans)
+def other_words(document: Document, family: Family) -> Iterator[tuple[Span, list[str], list[str]]]:
+    """For each thing of a family's forms: its leaf's span, the words that are the `same`, and its examples."""
+    meaning = meaning_of(document, family)
+    for leaf in (leaf for form in meaning.forms for leaf in leaves(form) if isinstance(leaf, Has)):
+        text = meaning.passage.text
+        same, like = ([" ".join(text[a:b] for a, b in phrase) for phrase in some] for some in (leaf.same, leaf.like))
+        yield family.to_source(extent(leaf.name)), same, like
 
 
 def _last_run(folded: list[str], first: int, stop: int) -> set[str]:
