@@ -17,7 +17,7 @@ from eligo.cli.supervision import Supervised, stop_all
 from eligo.cli.terminal import say
 from eligo.core.errors import EligoError
 from eligo.core.settings import Settings
-from eligo.gateway.server import check_keys_for
+from eligo.gateway.exposure import check_keys_for
 from eligo.store.activity import live_workers
 from eligo.store.database import Database, open_database
 

@@ -1,8 +1,6 @@
 """Serving the gateway with waitress."""
 
-import ipaddress
 import logging
-import shlex
 import signal
 import socket
 from dataclasses import replace
@@ -15,28 +13,15 @@ from eligo.core.settings import Settings
 from eligo.gateway.api.jobs import MOST_WAITING
 from eligo.gateway.app import create_app
 from eligo.gateway.backend import Backend
+from eligo.gateway.exposure import check_keys_for, is_loopback
 from eligo.gateway.housekeeping import start_housekeeping
 from eligo.gateway.refusals import refuse_early
 from eligo.gateway.traffic import BUFFER_BYTES, MOST_CONNECTIONS, Traffic
-from eligo.store.database import Database, open_database
-from eligo.store.keys import list_keys
+from eligo.store.database import open_database
 
 log = logging.getLogger(__name__)
 
 _THREADS_NOT_WAITING = 16
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def check_keys_for(host: str, database: Database) -> None:
-    if not is_loopback(host) and all(key.revoked for key in list_keys(database)):
-        where = "" if database.settings.database_url else f" --data-dir {shlex.quote(str(database.settings.data))}"
-        raise EligoError(f"Eligo will not listen on {host} without a key. Run: eligo keys create NAME --admin{where}")
 
 
 def serve(settings: Settings, host: str, port: int) -> None:

@@ -13,7 +13,6 @@ from contextlib import suppress
 from typing import Any
 
 from flask import Response
-from waitress.channel import HTTPChannel
 from waitress.task import ThreadedTaskDispatcher
 
 log = logging.getLogger(__name__)
@@ -54,7 +53,8 @@ class Traffic:
 
     def _watch(self) -> None:
         while not self._stopped.wait(_TICK_SECONDS):
-            channels = [each for each in self.sockets.copy().values() if isinstance(each, HTTPChannel)]
+            # Not the listeners, nor a connection that is still being set up.
+            channels = [each for each in self.sockets.copy().values() if hasattr(each, "requests")]
             # A thread that waits for a reader is replaced meanwhile.
             waiting = sum(bool(each.requests) and each.total_outbufs_len > BUFFER_BYTES for each in channels)
             self._pool.set_thread_count(self._threads + waiting)
@@ -75,7 +75,7 @@ class Traffic:
                 with suppress(OSError):
                     connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
                     connection.shutdown(socket.SHUT_RDWR)
-        return drop
+        return bool(drop)
 
 
 def stream_in_turns(response: Response) -> Response:
