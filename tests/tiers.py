@@ -16,6 +16,8 @@ SLOW_IMPORT = re.compile(
     r"|importorskip\(.(?:torch|transformers)",
     re.MULTILINE,
 )
+# A file that names one of these can take a minute, however few its tests.
+SLOWEST = re.compile(r"\b(?:Deployment|Chaos|playwright|torch)\b")
 SLOW_FIXTURES = {"service", "postgres", "make_encoder", "eligo"}
 
 
@@ -32,7 +34,7 @@ def pytest_configure(config):
 
 def pytest_ignore_collect(collection_path, config):
     """Merely importing such a file can take seconds."""
-    return (config.getoption("quick") and _is_slow_file(collection_path)) or None
+    return (config.getoption("quick") and _names(SLOW_IMPORT, collection_path)) or None
 
 
 @pytest.hookimpl(trylast=True)
@@ -43,18 +45,18 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not _is_slow(item)]
     # Short files come last, so that no process is left alone with a long one. Each file keeps its own order.
     count = Counter(item.path for item in slow)
-    items.sort(key=lambda item: (-count[item.path], item.path))
+    items.sort(key=lambda item: (not _names(SLOWEST, item.path), -count[item.path], item.path))
 
 
 @cache
-def _is_slow_file(path):
-    return path.match("test_*.py") and bool(SLOW_IMPORT.search(path.read_text()))
+def _names(pattern, path):
+    return path.match("test_*.py") and bool(pattern.search(path.read_text()))
 
 
 def _is_slow(item):
     arguments = item.callspec.params.values() if hasattr(item, "callspec") else ()
     return (
-        _is_slow_file(item.path)
+        _names(SLOW_IMPORT, item.path)
         or item.get_closest_marker("slow") is not None
         or not SLOW_FIXTURES.isdisjoint(item.fixturenames)
         or any(isinstance(argument, str) and argument == "PostgreSQL" for argument in arguments)
