@@ -6,10 +6,10 @@ from eligo.cohort.building import CohortBuilder
 from eligo.cohort.choices import Choices
 from eligo.cohort.overrides import Override, read_overrides
 from eligo.core.errors import InputError
-from eligo.documents.corrections import Corrections, EntityCorrection
 from eligo.documents.entity import Concept
 from eligo.lexicon.omop.linking import load_linker
-from eligo.meaning.corrections import corrected
+from eligo.review.corrections import Edit, EntityCorrection
+from eligo.review.reviewing import edited
 from tests.cohort.cdm import Patient, Record, criteria, lab, members, trial
 from tests.lexicon.omop.made_up import ID
 
@@ -141,7 +141,7 @@ def test_the_table_and_the_page_give_a_role_the_same_meaning(vocabulary_file):
         criteria(['{C:Asthma} or {C:epilepsy} with or without {C:anemia} => has("Asthma") or has("epilepsy")'])
     )
     builder = CohortBuilder(load_linker(vocabulary_file), Choices())
-    on_the_page = corrected(document, Corrections(entities={"T3": EntityCorrection(role="required")}))
+    on_the_page = edited(document, Edit(criterion=0, entities=(EntityCorrection(id="T3", role="required"),)))
     (by_table,) = builder.build(document, [Override(criterion="1", words="anemia", role="required")])
     assert by_table.account[0].test == builder.build(on_the_page)[0].account[0].test
     patients = {"both": Patient().having("Asthma", "Anaemia"), "one": Patient().having("Anaemia")}

@@ -8,18 +8,17 @@ from typing import cast
 
 from eligo.cohort.choices import MOST_DAYS
 from eligo.core.errors import InputError
-from eligo.documents.corrections import Corrections, EntityCorrection
 from eligo.documents.document import Document
 from eligo.documents.entity import Concept, Role
 from eligo.formats.tables import read_table
 from eligo.lexicon.omop.overrides import named_concepts
 from eligo.lexicon.omop.vocabulary import DOMAINS, OmopConcept, Vocabulary
-from eligo.meaning.drafts import Draft
-from eligo.meaning.families import families_of
 from eligo.meaning.fields.scene import extent
 from eligo.meaning.forms.printing import print_form
-from eligo.meaning.forms.types import Unsure
-from eligo.meaning.interpreting import interpret, meaning_of
+from eligo.review.corrections import Edit, EntityCorrection
+from eligo.review.drafts import Draft
+from eligo.review.outline import sure
+from eligo.review.reviewing import Review, edited
 
 _COLUMNS = {
     "trial": ("trial", "nct_id", "trial_id"),
@@ -110,8 +109,8 @@ def overridden(document: Document, overrides: Sequence[Override], vocabulary: Vo
 
 
 def _corrected(document: Document, override: Override, concepts: Sequence[OmopConcept] | None) -> Document:
-    family = next(family for family in families_of(document) if override.index in family.criteria)
-    meaning, line = meaning_of(document, family), family.criteria.index(override.index)
+    meaning, line = Review(document).meaning(override.index)
+    family = meaning.family
     mentions = (e for e in document.entities if e.criterion == override.index and e.type in DOMAINS)
     draft = Draft(meaning.passage, line, meaning.forms[line], override.words)
     names = draft.names([family.in_passage(entity).spans for entity in mentions])
@@ -130,29 +129,16 @@ def _corrected(document: Document, override: Override, concepts: Sequence[OmopCo
         draft.set_threshold(names, override.threshold)
     if override.window:
         draft.set_window(names, _days(override.window.lower()))
-    form = draft.form.form if isinstance(draft.form, Unsure) else draft.form
-    document = _with_form(document, override.index, print_form(form, meaning.passage, line))
+    form = print_form(sure(draft.form), meaning.passage, line)
+    document = edited(document, Edit(criterion=override.index, form=form, accept=True))
     if concepts is None and role is None:
         return document
     chosen = tuple(Concept(id=str(c.id), name=c.name, vocabulary=c.vocabulary, domain=c.domain) for c in concepts or ())
     logic, spans = document.criteria[override.index].logic, {family.to_source(extent(name)) for name in names}
     named = {leaf.entity for leaf in (logic.leaves() if logic else ()) if leaf.span in spans}
-    changes = {
-        entity.id: EntityCorrection(
-            role=role or (entity.role if "role" in entity.corrected else None),
-            concepts=chosen if concepts is not None else entity.concepts if "concepts" in entity.corrected else None,
-        )
-        for entity in document.entities
-        if entity.id in named
-    }
-    return Corrections(entities=changes).applied(document)
-
-
-def _with_form(document: Document, index: int, form: str) -> Document:
-    criteria = list(document.criteria)
-    criteria[index] = replace(criteria[index], form=form, confidence=1.0, reader="person")
-    document = replace(document, criteria=tuple(criteria))
-    return interpret(document, [meaning_of(document, f) for f in families_of(document) if index in f.criteria])
+    change = EntityCorrection(role=role, concepts=None if concepts is None else chosen)
+    entities = (entity for entity in document.entities if entity.id in named)
+    return edited(document, *(Edit(criterion=e.criterion or 0, entities=(replace(change, id=e.id),)) for e in entities))
 
 
 def _days(written: str) -> float:

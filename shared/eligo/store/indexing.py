@@ -5,16 +5,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert
+from sqlalchemy import Connection, Table, delete, insert, update
 
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
+from eligo.documents.rules import Rules
 from eligo.documents.thresholds import thresholds_of
+from eligo.review.reviewing import Review
 from eligo.store.tables import criteria, thresholds, trials
 
 # Around and between the items of a list in one column, so that LIKE finds whole items only.
 SEPARATOR = "\x1f"
+NO_CONFIDENCE = -1.0
 
 Rows = dict[Table, list[dict[str, Any]]]
 
@@ -35,12 +38,15 @@ def write_rows(sql: Connection, rows: Rows) -> None:
             sql.execute(insert(table), new)
 
 
-def index_again(sql: Connection, job_id: str, position: int, corrected: Document) -> None:
+def index_again(sql: Connection, job_id: str, position: int, review: Review) -> None:
     rows: Rows = {criteria: [], thresholds: []}
     for table in rows:
         sql.execute(delete(table).filter_by(job=job_id, trial=position))
-    _add_criteria(rows, job_id, position, corrected)
+    _add_criteria(rows, job_id, position, review.document)
+    for index, row in enumerate(rows[criteria]):
+        row["accepted"] = review.correction(index).accepted
     write_rows(sql, rows)
+    sql.execute(update(trials).filter_by(job=job_id, position=position).values(criteria=len(rows[criteria])))
 
 
 def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> None:
@@ -48,12 +54,15 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
     entities: dict[int | None, list[Entity]] = defaultdict(list)
     for entity in document.entities:
         entities[entity.criterion].append(entity)
+    rules = Rules(document)
     for position, criterion in enumerate(document.criteria):
         place = {"job": job_id, "trial": trial, "criterion": position}
         linked = (entity for entity in entities[position] if entity.concepts and entity.type in MAIN_TYPES)
         rows[criteria].append(
             place
             | {"section": criterion.section, "text": criterion.text}
+            | {"rule": str(rules.of(criterion))}
+            | {"confidence": NO_CONFIDENCE if criterion.confidence is None else criterion.confidence}
             | {"category": _listed(category.id for category in criterion.categories)}
             | {"entity_type": _listed(sorted(entity.type for entity in entities[position]))}
             | {"concept": _listed(sorted(entity.concepts[0].name for entity in linked))}

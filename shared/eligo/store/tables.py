@@ -21,6 +21,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
@@ -192,6 +193,11 @@ criteria = Table(
     Column("category", AnyText, nullable=False),
     Column("entity_type", AnyText, nullable=False),
     Column("concept", AnyText, nullable=False),
+    # What was stored before criteria had a confidence has no rule here, and -1.
+    Column("rule", AnyText, nullable=False, server_default=""),
+    Column("confidence", Double, nullable=False, server_default="-1"),
+    Column("accepted", Boolean, nullable=False, server_default=false()),
+    Index("criteria_to_review", "job", "accepted", "confidence", "trial", "criterion"),
 )
 
 thresholds = Table(
@@ -216,6 +222,34 @@ corrections = Table(
     Column("changes", JSON, nullable=False),
     Column("author", AnyText, nullable=False),
     Column("changed_at", Double, nullable=False),
+)
+
+# Who did what to a job's corrections. Putting `old` back in the place of `new` undoes it.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("trial", Integer, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("text", AnyText, nullable=False),
+    Column("action", Text, nullable=False),
+    Column("old", JSON, nullable=False),
+    Column("new", JSON, nullable=False),
+    Column("author", AnyText, nullable=False),
+    Column("made_at", Double, nullable=False),
+    Column("undone_by", AnyText),
+)
+
+# The cohort job last made on a trial's page, and the digest of the document that it was given.
+trial_cohorts = Table(
+    "trial_cohorts",
+    metadata,
+    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("trial", Integer, primary_key=True),
+    Column("cohort", Text, nullable=False),
+    Column("vocabulary", AnyText, nullable=False),
+    Column("digest", Text, nullable=False),
 )
 
 # `due_at` is null until the job has ended, and again once the call has been made or given up.

@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 
 from eligo.categories.builtin import GROUP_OF, NONE
 from eligo.core.errors import InputError
-from eligo.documents.corrections import Corrections, EntityCorrection
 from eligo.documents.criterion import CategoryScore
 from eligo.documents.entity import Concept, Entity, Role
 from eligo.documents.phrasing import MAIN_TYPES
@@ -17,7 +16,9 @@ from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.trial import blueprint as trial_pages
 from eligo.gateway.pages.trial import lines_of
-from eligo.store.corrections import Trial, correct, load_trial
+from eligo.review.corrections import Edit, EntityCorrection
+from eligo.review.reviewing import Review
+from eligo.store.corrections import load_review, save_edits
 from eligo.store.jobs import Job, resources_of
 
 blueprint = Blueprint("page_correct", __name__, url_prefix=f"{trial_pages.url_prefix}/criteria/<int(min=1):line>")
@@ -29,13 +30,13 @@ _LONGEST_CONCEPT_ID = 10
 @blueprint.get("")
 def form(job_id: str, number: int, line: int) -> str:
     job, trial = _trial(job_id, number, line)
-    now = {entity.id: entity for entity in trial.corrected.entities}
+    now = {entity.id: entity for entity in trial.document.entities}
     return render_template(
         "correct.html",
         job=job,
         number=number,
         trial=trial,
-        line=lines_of(trial.corrected)[line - 1],
+        line=lines_of(trial.document)[line - 1],
         entities=[(entity, now.get(entity.id)) for entity in _entities(trial, line)],
         categories=_categories(job, trial),
         types=_types(trial),
@@ -48,38 +49,29 @@ def save(job_id: str, number: int, line: int) -> ResponseReturnValue:
     job, trial = _trial(job_id, number, line)
     entities, undo = _entities(trial, line), "undo" in request.form
     categories = None if undo else _chosen_categories(job, trial, line)
-    chosen = {} if undo else {entity.id: _correction(trial, entity) for entity in entities}
-
-    def change(before: Corrections) -> Corrections:
-        others = before.entities.keys() - {entity.id for entity in entities}
-        return replace(
-            before,
-            categories={at: given for at, given in (before.categories | {line - 1: categories}).items() if given},
-            entities={entity_id: before.entities[entity_id] for entity_id in sorted(others)}
-            | {entity_id: given for entity_id, given in chosen.items() if given != EntityCorrection()},
-        )
-
-    correct(database(), caller(), job.id, trial, change)
+    chosen = () if undo else tuple(replace(_correction(trial, entity), id=entity.id) for entity in entities)
+    edit = Edit(criterion=line - 1, reset=undo, categories=categories, entities=chosen)
+    save_edits(database(), caller(), job.id, number - 1, [edit])
     return redirect(url_for("page_trial.show", job_id=job.id, number=number, _anchor=f"c{line}"), 303)
 
 
-def _trial(job_id: str, number: int, line: int) -> tuple[Job, Trial]:
+def _trial(job_id: str, number: int, line: int) -> tuple[Job, Review]:
     job = succeeded_job(job_id, "annotate")
-    trial = load_trial(database(), job.id, number - 1)
+    trial = load_review(database(), job.id, number - 1)
     if line > len(trial.original.criteria):
         abort(404, "The trial has no such criterion.")
     return job, trial
 
 
-def _entities(trial: Trial, line: int) -> list[Entity]:
+def _entities(trial: Review, line: int) -> list[Entity]:
     return [entity for entity in trial.original.entities if entity.criterion == line - 1]
 
 
-def _types(trial: Trial) -> list[str]:
+def _types(trial: Review) -> list[str]:
     return list(dict.fromkeys([*MAIN_TYPES, *_DESCRIBING_TYPES, *(entity.type for entity in trial.original.entities)]))
 
 
-def _categories(job: Job, trial: Trial) -> Mapping[str, str | None]:
+def _categories(job: Job, trial: Review) -> Mapping[str, str | None]:
     """The categories to choose from, with their groups: those of the job's category model, or the built-in ones."""
     cards = [model.card for model in resources_of(database(), job.id) if model.card.get("task") == "categories"]
     known = {name: card["groups"].get(name) for card in cards for name in card["categories"]} or dict(GROUP_OF)
@@ -87,7 +79,7 @@ def _categories(job: Job, trial: Trial) -> Mapping[str, str | None]:
     return {**known, **used, NONE: None}
 
 
-def _chosen_categories(job: Job, trial: Trial, line: int) -> tuple[CategoryScore, ...] | None:
+def _chosen_categories(job: Job, trial: Review, line: int) -> tuple[CategoryScore, ...] | None:
     groups = _categories(job, trial)
     chosen = list(dict.fromkeys([request.form.get("main", ""), *request.form.getlist("also")]))
     if not groups.keys() >= set(chosen):
@@ -98,7 +90,7 @@ def _chosen_categories(job: Job, trial: Trial, line: int) -> tuple[CategoryScore
     return tuple(CategoryScore(id=category, group=groups[category]) for category in chosen)
 
 
-def _correction(trial: Trial, entity: Entity) -> EntityCorrection:
+def _correction(trial: Review, entity: Entity) -> EntityCorrection:
     if f"{entity.id}.removed" in request.form:
         return EntityCorrection(removed=True)
     entity_type, role = request.form.get(f"{entity.id}.type", entity.type), request.form.get(f"{entity.id}.role", "")

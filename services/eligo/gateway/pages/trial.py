@@ -20,7 +20,7 @@ from eligo.gateway.pages.highlighting import Piece, lay_out
 from eligo.gateway.pages.reports import cohort_report
 from eligo.gateway.submitting import submit_job
 from eligo.store.catalog import list_resources
-from eligo.store.corrections import load_trial
+from eligo.store.corrections import load_review
 from eligo.store.jobs import get_job
 from eligo.store.paging import Paging
 
@@ -70,8 +70,8 @@ def lines_of(document: Document) -> list[Line]:
 @blueprint.get("")
 def show(job_id: str, number: int) -> str:
     job = succeeded_job(job_id, "annotate")
-    trial = load_trial(database(), job.id, number - 1)
-    lines = lines_of(trial.corrected)
+    trial = load_review(database(), job.id, number - 1)
+    lines = lines_of(trial.document)
     cohort = get_job(database(), caller(), request.args["cohort"]) if "cohort" in request.args else None
     lexicons = list_resources(database(), caller(), "lexicon", Paging(limit=100)).items
     return render_template(
@@ -90,8 +90,8 @@ def show(job_id: str, number: int) -> str:
 
 @blueprint.post("/cohort")
 def make_cohort(job_id: str, number: int) -> ResponseReturnValue:
-    trial = load_trial(database(), succeeded_job(job_id, "annotate").id, number - 1)
-    body = {"documents": [json.loads(jsonl.encode(trial.corrected))], "vocabulary": request.form.get("vocabulary")}
+    trial = load_review(database(), succeeded_job(job_id, "annotate").id, number - 1)
+    body = {"documents": [json.loads(jsonl.encode(trial.document))], "vocabulary": request.form.get("vocabulary")}
     cohort = submit_job("cohort", body)
     return redirect(url_for(".show", job_id=job_id, number=number, cohort=cohort, _anchor="cohort"), 303)
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from eligo.core.errors import InputError
 from eligo.documents.entity import Entity, Role
-from eligo.meaning.corrections import with_roles
 from eligo.meaning.fields.naming import overlap
 from eligo.meaning.forms import binding
 from eligo.meaning.forms.quoting import Finder
 from eligo.meaning.forms.types import Age, Ask, Form, Has, Leaf, Phrase, all_of, leaves, rewrite
 from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import VALUES, Amount
-from eligo.meaning.quantities.sorting import read_amounts
-from eligo.meaning.words import Words
+from eligo.review.amounts import read_age, read_limit
+from eligo.review.entities import with_roles
 
 
 class Draft:
@@ -67,15 +66,14 @@ class Draft:
         if len(ranges) != 1 or (None in ranges and len(chosen) > 1):
             raise InputError("give in `words` the one threshold, or the one measurement, that is to change")
         old, aged = ranges.pop(), isinstance(chosen[0], Age)
-        text = f"{'Age' if aged else 'Hemoglobin'} {written}"
-        amounts = read_amounts(words := Words.of(text, 0, len(text)))
-        whole = [a for a in amounts if (a.first, a.stop) == (1, len(words)) and a.sort in VALUES]
-        if not whole or not (new := binding.years_of(whole[0]) if aged else binding.range_of(whole[0])):
-            raise InputError(f"{written!r} is not one threshold, such as >= 9 g/dL or 18-65")
-        if not aged and not new.relative_to:
+        try:
+            new = read_age(written) if aged else read_limit(written)
+        except InputError:
+            raise InputError(f"{written!r} is not one threshold, such as >= 9 g/dL or 18-65") from None
+        if not (aged or new.relative_to or new.unit):
             was = binding.nearest(self._passage, self._words, self._amounts(chosen[0]))
-            unit = whole[0].unit or (old and old.unit) or (was and was.unit) or None
-            new = replace(new, unit=unit, relative_to=old.relative_to if old and not whole[0].unit else None)
+            unit = (old and old.unit) or (was and was.unit) or None
+            new = replace(new, unit=unit, relative_to=old.relative_to if old else None)
 
         def changed(leaf: Leaf) -> Leaf:
             return leaf if leaf not in chosen else replace(leaf, value=new) if isinstance(leaf, Has) else Age(new)

@@ -1,0 +1,87 @@
+"""The model's document with people's corrections made, and all that follows from them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from eligo.documents.criterion import Criterion
+from eligo.documents.document import Document
+from eligo.documents.entity import Entity
+from eligo.formats.annotations.mentions import mention_text
+from eligo.meaning.families import families_of
+from eligo.meaning.forms.printing import print_form
+from eligo.meaning.interpreting import interpret, meaning_of
+from eligo.review.corrections import Correction, Corrections, EntityCorrection
+from eligo.review.cutting import index_at, laid_out
+
+
+def corrected(original: Document, corrections: Corrections) -> Document:
+    if not corrections:
+        return original
+    document = laid_out(_with_forms(original, corrections.criteria), [own.span for own in corrections.criteria])
+    by_index = {index_at(document, own.start): own for own in corrections.criteria}
+    document = _with_entities(document, [change for own in corrections.criteria for change in own.entities])
+    document = replace(document, criteria=_criteria(document.criteria, by_index))
+    changed = {index for index, own in by_index.items() if own.form or own.entities}
+    families = [family for family in families_of(document) if not changed.isdisjoint(family.criteria)]
+    return interpret(document, [meaning_of(document, family) for family in families]) if families else document
+
+
+def _with_forms(document: Document, corrections: Sequence[Correction]) -> Document:
+    """A result stored before there were forms gets them wherever it was reviewed."""
+    if all(criterion.form for criterion in document.criteria):
+        return document
+    criteria = list(document.criteria)
+    for family in families_of(document):
+        start, end = criteria[family.criteria[0]].start, criteria[family.criteria[-1]].end
+        if any(own.start < end and start < own.end for own in corrections):
+            meaning = meaning_of(document, family)
+            for line, index in enumerate(family.criteria):
+                criteria[index] = replace(criteria[index], form=print_form(meaning.forms[line], meaning.passage, line))
+    return replace(document, criteria=tuple(criteria))
+
+
+def _criteria(before: Sequence[Criterion], corrections: dict[int, Correction]) -> tuple[Criterion, ...]:
+    criteria = list(before)
+    for index, own in corrections.items():
+        old = criteria[index]
+        criteria[index] = replace(
+            old,
+            form=own.form or old.form,
+            categories=own.categories or old.categories,
+            confidence=1.0 if own.accepted else 0.0 if own.form else old.confidence,
+            reader="person" if own.form and own.accepted else old.reader,
+        )
+    # A criterion's confidence takes in its items, so it is no higher than that of one which is still to be checked.
+    for item in reversed(criteria.copy()):
+        above = item.parent
+        while above is not None and item.confidence is not None:
+            if above in corrections and item.confidence < (criteria[above].confidence or 0):
+                criteria[above] = replace(criteria[above], confidence=item.confidence)
+            above = criteria[above].parent
+    return tuple(criteria)
+
+
+def _with_entities(document: Document, changes: Sequence[EntityCorrection]) -> Document:
+    if not changes:
+        return document
+    by_id, taken = {change.id: change for change in changes}, {entity.id for entity in document.entities}
+    ids = (name for number in count(len(taken) + 1) if (name := f"T{number}") not in taken)
+    pairs = [(entity, by_id.get(entity.id)) for entity in document.entities]
+    pairs += ((Entity(id=next(ids), type="Observation", spans=()), change) for change in changes if not change.id)
+    removed = {change.id for change in changes if change.removed}
+    return replace(
+        document,
+        entities=tuple(_entity(document, e, change) if change else e for e, change in pairs if e.id not in removed),
+        relations=tuple(r for r in document.relations if r.source not in removed and r.target not in removed),
+    )
+
+
+def _entity(document: Document, entity: Entity, change: EntityCorrection) -> Entity:
+    given = {"type": change.type, "role": change.role, "concepts": change.concepts}
+    fields = {name: value for name, value in given.items() if value is not None}
+    if change.spans != entity.spans:
+        fields["spans"] = change.spans  # type: ignore[assignment]
+        text, criterion = mention_text(document.text, change.spans), index_at(document, change.spans[0][0])
+        entity = replace(entity, text=text, criterion=criterion, score=None, semantic_type=None, concepts=())
+    return replace(entity, **fields, corrected=tuple(dict.fromkeys([*entity.corrected, *fields])))  # type: ignore[arg-type]

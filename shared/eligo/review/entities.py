@@ -1,0 +1,110 @@
+"""What giving an entity another role, or removing it, does to a form. Offsets are the passage's."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from eligo.documents.entity import Entity, Role
+from eligo.meaning.fields.naming import DESCRIBING, length, likeness, overlap
+from eligo.meaning.forms import binding
+from eligo.meaning.forms.types import (
+    Age,
+    Ask,
+    Form,
+    Has,
+    Leaf,
+    Not,
+    Phrase,
+    Unsure,
+    all_of,
+    any_of,
+    leaves,
+    negation,
+    places,
+    rewrite,
+)
+from eligo.meaning.passage import Passage
+from eligo.meaning.quantities.amount import Amount
+
+# An entity stands for a phrase when they share this much of their characters.
+_ALIKE = 0.5
+
+
+def names(leaf: Leaf, entity: Entity) -> bool:
+    """In "liver or kidney failure" the things share their last word, and in "cancer of lung or skin" their first."""
+    return (
+        isinstance(leaf, Has)
+        and entity.type not in DESCRIBING
+        and overlap(leaf.name[-1:], entity.spans[-1:]) > 0
+        and overlap(leaf.name[:1], entity.spans) > 0
+        and all(overlap(leaf.name, (span,)) for span in entity.spans)
+    )
+
+
+def without(form: Form, removed: Sequence[Entity], kept: Sequence[Entity], passage: Passage) -> Form:
+    """The words of a removed thing still ask something, which is left to a person. So does a test without its limit."""
+
+    def is_removed(amount: Amount | None) -> bool:
+        said = (entity for entity in removed if entity.type in DESCRIBING)
+        return amount is not None and any(overlap(entity.spans, (passage.span(amount),)) for entity in said)
+
+    def left(phrases: tuple[Phrase, ...]) -> tuple[Phrase, ...]:
+        return tuple(phrase for phrase in phrases if all(likeness(e.spans, phrase) < _ALIKE for e in removed))
+
+    def changed(leaf: Leaf) -> Form:
+        if isinstance(leaf, Age):
+            gone = next(filter(is_removed, binding.age_amounts(passage, leaf.years)), None)
+            return Ask((passage.span(gone),)) if gone else leaf
+        if not isinstance(leaf, Has):
+            return leaf
+        named = (entity for entity in (*kept, *removed) if names(leaf, entity))
+        entity = max(named, key=lambda entity: likeness(entity.spans, leaf.name), default=None)
+        values = binding.value_amounts(passage, leaf.value) if leaf.value else ()
+        times = binding.time_amounts(passage, leaf.within) if leaf.within else ()
+        unbounded = is_removed(binding.nearest(passage, leaf.name, values))
+        if entity in removed or (unbounded and entity and entity.type == "Measurement"):
+            return Ask(leaf.name)
+        return replace(
+            leaf,
+            value=None if unbounded else leaf.value,
+            within=None if is_removed(binding.nearest(passage, leaf.name, times)) else leaf.within,
+            only=left(leaf.only),
+            but=left(leaf.but),
+            like=left(leaf.like),
+            same=left(leaf.same),
+        )
+
+    return rewrite(form, changed) if removed else form
+
+
+def with_roles(form: Form, roles: Mapping[Entity, Role]) -> Form:
+    """Where all of a form's things are turned round together, so is the form. Otherwise each is tested by itself."""
+    if not roles:
+        return form
+    given = [(place, next((r for e, r in roles.items() if names(place.leaf, e)), None)) for place in places(form)]
+    if given and all(role == ("required" if place.wanted else "forbidden") for place, role in given):
+        return all_of([form.form if isinstance(form, Unsure) else form, *_apart(form, roles, new_only=True)])
+    if given and all(role == ("forbidden" if place.wanted else "required") and not place.test for place, role in given):
+        return all_of([negation(form.form if isinstance(form, Unsure) else form), *_apart(form, roles, new_only=True)])
+
+    def role_at(phrase: Phrase) -> Role | None:
+        return next((role for entity, role in roles.items() if likeness(entity.spans, phrase) >= _ALIKE), None)
+
+    def left(leaf: Leaf) -> Form | None:
+        if isinstance(leaf, Ask) and any(overlap(leaf.words, entity.spans) == length(leaf.words) for entity in roles):
+            return None
+        if named := next((role for entity, role in roles.items() if names(leaf, entity)), None):
+            return Unsure(leaf) if named == "unclear" else None
+        if isinstance(leaf, Has) and (spared := tuple(p for p in leaf.like if role_at(p) == "allowed")):
+            return replace(leaf, like=tuple(p for p in leaf.like if p not in spared), but=leaf.but + spared)
+        return leaf
+
+    return all_of([rewrite(form, left), *_apart(form, roles, new_only=False)])
+
+
+def _apart(form: Form, roles: Mapping[Entity, Role], *, new_only: bool) -> Iterator[Form]:
+    """A test for each entity that is now required or forbidden, with what its leaves said of it."""
+    for entity, role in roles.items():
+        own = dict.fromkeys(leaf for leaf in leaves(form) if names(leaf, entity))
+        if role in ("required", "forbidden") and not (own and new_only):
+            having = any_of(own) if own else Has(entity.spans)
+            yield having if role == "required" else Not(having)
