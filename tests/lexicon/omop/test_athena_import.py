@@ -105,8 +105,8 @@ def test_other_files_are_not_taken_for_a_download(download, tmp_path):
 def test_a_newer_format_and_a_foreign_file_are_refused(vocabulary_file, download, tmp_path):
     newer = shutil.copy(vocabulary_file, tmp_path / "newer")
     with closing(sqlite3.connect(newer)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format version 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(InputError, match="format version 3"):
         Vocabulary(newer)
     with pytest.raises(InputError, match="not an OMOP vocabulary"):
         Vocabulary(download / "CONCEPT.csv")

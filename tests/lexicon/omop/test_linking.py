@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.documents.entity import Concept, Entity, Relation
-from eligo.lexicon.omop import wording
+from eligo.lexicon import wording
 from eligo.lexicon.omop.abbreviations import defined_in
 from eligo.lexicon.omop.linking import load_linker
 from tests.lexicon.omop.made_up import ID
@@ -18,7 +18,11 @@ def linker(vocabulary_file):
     return load_linker(vocabulary_file, None)
 
 
-def linked(linker, text, mention=None, kind="Condition", qualifiers=()):
+def linked(linker, *arguments, **options):
+    return tuple(concept for concept in offered(linker, *arguments, **options) if concept.match != "suggested")
+
+
+def offered(linker, text, mention=None, kind="Condition", qualifiers=()):
     """The concepts of the last `mention` in the text."""
 
     def entity(words, name, kind):
@@ -58,7 +62,7 @@ def names(concepts):
         ("Measurement", "total serum bilirubin level", "Bilirubin.total [Mass/volume] in Serum or Plasma", "synonym"),
         ("Measurement", "LDL-C", "Cholesterol in LDL [Mass/volume] in Serum or Plasma by Direct assay", "synonym"),
         ("Measurement", "INR", "INR in Platelet poor plasma by Coagulation assay", "synonym"),
-        ("Measurement", "ECOG status", "ECOG performance status", "name"),
+        ("Measurement", "ECOG status", "ECOG performance status", "synonym"),
         ("Observation", "personal history of asthma", "History of event", "partial"),
     ],
 )

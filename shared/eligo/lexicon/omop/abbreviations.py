@@ -1,37 +1,16 @@
-"""Abbreviations: those that a trial defines, and the few that criteria use without defining them."""
+"""The abbreviations that a trial defines."""
 
 import re
+from collections.abc import Callable
 
 from eligo.documents.cleaning import clean
+from eligo.lexicon import wording
 
 _PARENTHESIS = re.compile(r"[(\[]([^()\[\]]{2,100})[)\]]")
 _SHORT_FORM = re.compile(r"(?=[^ ]*[A-Z][^ ]*[A-Z0-9])[A-Za-z0-9][A-Za-z0-9-]{1,9}")
 _CLAUSE_END = re.compile(r"[;:()\[\]*•]|[.,] | (?:or|with) ")
 _LOOK_BACK = 120
-
-# Each has one meaning in criteria for its type of entity. A trial's own definition comes first.
-COMMON = {
-    "Measurement": {
-        "ALT": "alanine aminotransferase", "SGPT": "alanine aminotransferase", "ALAT": "alanine aminotransferase",
-        "AST": "aspartate aminotransferase", "SGOT": "aspartate aminotransferase", "ASAT": "aspartate aminotransferase",
-        "ALP": "alkaline phosphatase", "ANC": "neutrophils", "BMI": "body mass index", "BUN": "urea nitrogen",
-        "CRP": "C reactive protein", "DBP": "diastolic blood pressure", "SBP": "systolic blood pressure",
-        "ECOG": "ECOG performance status", "EGFR": "estimated glomerular filtration rate",
-        "GFR": "glomerular filtration rate", "GGT": "gamma glutamyl transferase", "HB": "hemoglobin",
-        "HGB": "hemoglobin", "HBA1C": "hemoglobin A1c", "A1C": "hemoglobin A1c", "PLT": "platelets",
-        "INR": "international normalized ratio", "LDH": "lactate dehydrogenase", "CRCL": "creatinine clearance",
-        "LVEF": "left ventricular ejection fraction", "PSA": "prostate specific antigen", "TSH": "thyrotropin",
-        "WBC": "leukocytes",
-    },
-    "Condition": {
-        "AIDS": "acquired immune deficiency syndrome", "CHF": "congestive heart failure",
-        "CKD": "chronic kidney disease", "COPD": "chronic obstructive pulmonary disease",
-        "CVA": "cerebrovascular accident", "DVT": "deep venous thrombosis", "ESRD": "end stage renal disease",
-        "HIV": "human immunodeficiency virus infection", "MI": "myocardial infarction",
-        "NSCLC": "non-small cell lung cancer", "T1DM": "type 1 diabetes mellitus", "T2DM": "type 2 diabetes mellitus",
-        "TIA": "transient ischemic attack",
-    },
-}  # fmt: skip
+_WORD = re.compile(r"[\w-]+")
 
 
 def defined_in(source: str) -> dict[str, str]:
@@ -49,6 +28,17 @@ def defined_in(source: str) -> dict[str, str]:
         elif _SHORT_FORM.fullmatch(last_word) and _long_form(last_word, inside) == inside:
             found.setdefault(singular(last_word), inside)
     return found
+
+
+def spell_out(text: str, long_form_of: Callable[[str], str | None]) -> str:
+    def spelt_out(word: re.Match[str]) -> str:
+        if not (long := long_form_of(singular(word[0]))):
+            return word[0]
+        # "HIV infection" holds a word of its long form already.
+        rest = set(wording.words(text[word.end() :]))
+        return " ".join(part for part in long.split() if rest.isdisjoint(wording.words(part)))
+
+    return _WORD.sub(spelt_out, text)
 
 
 def singular(short: str) -> str:

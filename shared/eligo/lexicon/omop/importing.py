@@ -15,15 +15,16 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
-from eligo.lexicon.omop import wording
 from eligo.lexicon.omop.athena import Table, open_tables
-from eligo.lexicon.omop.vocabulary import APPLICATION_ID, FORMAT_VERSION, LINKED_DOMAINS, SCHEMA, Origin
+from eligo.lexicon.omop.similar import index_phrases
+from eligo.lexicon.omop.terms import Origin, terms_of
+from eligo.lexicon.omop.vocabulary import APPLICATION_ID, FORMAT_VERSION, LINKED_DOMAINS, SCHEMA
 
 Rows = Iterable[tuple[int, tuple[str, ...]]]
 
-# Shares of the progress bar: the rest is the sort that builds the index.
-_READING_PERCENT = 40
-_TERMS_PERCENT = 50
+# Shares of the progress bar: the rest is the sorts that build the indexes.
+_READING_PERCENT = 25
+_TERMS_PERCENT = 35
 _BATCH = 20_000
 
 _STAGING = """
@@ -87,6 +88,7 @@ def import_athena(
             release = _stage(database, tables, progress)
             database.executescript(_ROUTES)
             _index_terms(database, progress)
+            index_phrases(database)
             card = _card(database, tables, release)
             database.commit()
             card["version"] = f"omop-{_digest(database)}"
@@ -160,23 +162,10 @@ def _index_terms(database: sqlite3.Connection, progress: Callable[[int, int], No
     total, done = _count(database, "staging.concept") + _count(database, "synonym"), 0
     names = database.execute(_NAMES)
     while batch := list(islice(names, _BATCH)):
-        database.executemany("INSERT INTO staging.term VALUES (?, ?, ?, ?)", _terms(batch))
+        database.executemany("INSERT INTO staging.term VALUES (?, ?, ?, ?)", terms_of(batch))
         done = min(done + len(batch), total)
         progress(_READING_PERCENT + _TERMS_PERCENT * done // total, 100)
     database.execute("INSERT OR IGNORE INTO main.term SELECT * FROM staging.term ORDER BY key, concept")
-
-
-def _terms(names: Iterable[tuple[str, int, int, str, str]]) -> Iterator[tuple[str, int, int, bool]]:
-    for name, concept, origin, domain, vocabulary in names:
-        if len(name) > wording.MAX_TERM_LENGTH:
-            continue
-        term = wording.without_tag(name)
-        # Some vocabularies write every name in capitals, so only a synonym is taken for an abbreviation.
-        if key := wording.key(term, domain):
-            yield key, concept, origin, origin == Origin.SYNONYM and wording.is_abbreviation(term)
-        for implied in wording.implied_terms(term, vocabulary):
-            if key := wording.key(implied, domain):
-                yield key, concept, max(origin, Origin.SYNONYM.value), wording.is_abbreviation(implied)
 
 
 def _card(database: sqlite3.Connection, tables: list[Table], release: str | None) -> dict[str, Any]:

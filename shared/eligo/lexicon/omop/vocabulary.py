@@ -5,13 +5,15 @@ import sqlite3
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
 from eligo.core.errors import InputError
+from eligo.lexicon.omop.migration import migrated
+from eligo.lexicon.omop.similar import Phrases
+from eligo.lexicon.omop.terms import Origin
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"ElOm")
 
 # The domains that fit each type of entity. A later one is tried only if the earlier ones have nothing.
@@ -40,19 +42,6 @@ CREATE TABLE term (
 """
 
 
-class Origin(IntEnum):
-    """How a term leads to a concept."""
-
-    NAME = 0
-    SYNONYM = 1
-    # A term of a non-standard concept that "Maps to" this one alone.
-    MAPPED = 2
-    # A drug class, such as ATC's: not standard itself, but its descendants are.
-    CLASS = 3
-    # A term of a concept that takes several standard ones, or a value, to express: this is one piece of it.
-    PARTIAL = 4
-
-
 @dataclass(frozen=True, slots=True)
 class OmopConcept:
     id: int
@@ -79,9 +68,7 @@ class Vocabulary:
     def __init__(self, path: Path) -> None:
         refusal = "That is not an OMOP vocabulary. Import an Athena download with `eligo lexicon import`."
         try:
-            uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
-            self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            weakref.finalize(self, self._database.close)
+            self._open(path)
             if self._one("PRAGMA application_id") != APPLICATION_ID:
                 raise InputError(refusal)
             if (version := self._one("PRAGMA user_version")) > FORMAT_VERSION:
@@ -92,6 +79,9 @@ class Vocabulary:
             self.card: dict[str, Any] = json.loads(self._one("SELECT json FROM card"))
         except sqlite3.DatabaseError:
             raise InputError(refusal) from None
+        if version == 1:
+            self._open(migrated(path, self.version))
+        self.phrases = Phrases(self._database)
 
     @property
     def version(self) -> str:
@@ -120,6 +110,11 @@ class Vocabulary:
     def units(self) -> list[OmopConcept]:
         """The standard units, whose codes are UCUM's."""
         return [OmopConcept(*row) for row in self._database.execute("SELECT * FROM concept WHERE domain = 'Unit'")]
+
+    def _open(self, path: Path) -> None:
+        uri = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+        self._database = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        weakref.finalize(self, self._database.close)
 
     def _one(self, query: str) -> Any:
         return self._database.execute(query).fetchone()[0]

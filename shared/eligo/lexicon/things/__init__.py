@@ -3,6 +3,7 @@
 from eligo.lexicon.things.finding import Named, find, find_code, get, thing_of
 from eligo.lexicon.things.kinds import ancestors, is_kind_of, kinds_of
 from eligo.lexicon.things.measuring import convert, is_credible, level
+from eligo.lexicon.things.searching import search
 from eligo.lexicon.things.spelling import is_vague
 from eligo.lexicon.things.thing import Thing
 
@@ -19,5 +20,6 @@ __all__ = [
     "is_vague",
     "kinds_of",
     "level",
+    "search",
     "thing_of",
 ]
