@@ -28,7 +28,7 @@ AMBIGUOUS_SCORE, SUGGESTED_SCORE, OTHER_DOMAIN_FACTOR = 0.4, 0.35, 0.9
 # One laboratory test has many codes, which differ in method and unit, and a cohort needs them all.
 MOST_CONCEPTS = {"Measurement": 40}
 MOST_CONCEPTS_OTHERWISE = 5
-_LEAST_SIMILARITY = 0.2
+_LEAST_SIMILARITY = 0.1
 _LATER_NAME_FACTOR = 0.9
 _ALLERGY = r"(?:allergy|allergies|allergic(?: reactions?)?|hypersensitivity(?: reactions?)?|hypersensitive)"
 _ALLERGEN = re.compile(rf"{_ALLERGY} (?:to )?(.+)|(.+) {_ALLERGY}", re.IGNORECASE)
@@ -54,10 +54,12 @@ class Names:
     def _with_thing(self, text: str, thing: Thing, own: Concepts, entity_type: str) -> Concepts:
         """The table knows which sense trials mean: "nursing" is no profession, and "eGFR" no receptor."""
         is_short = wording.is_abbreviation(text) or len(text) <= 4
-        fitting = tuple(c for c in exact(own) if c.domain == thing.type and (c.match == "name" or not is_short))
+        # OMOP's Observation domain holds whatever fits nowhere else, so a match there says little of the sense.
+        domain = None if thing.type == "Observation" else thing.type
+        fitting = tuple(c for c in exact(own) if c.domain == domain and (c.match == "name" or not is_short))
         found = self._of_thing(thing)
         if not found:
-            return fitting or (own if thing.type == entity_type else tuple(map(doubted, own)))
+            return fitting or (own if domain == entity_type else tuple(map(doubted, own)))
         if found[0].domain == "Measurement":
             return ranked((*fitting, *found))[: MOST_CONCEPTS["Measurement"]]
         is_class = thing.type == "Drug" and kinds_of(thing)
