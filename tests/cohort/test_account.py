@@ -18,6 +18,8 @@ from eligo.cohort.units import Units
 from eligo.documents.document import Document
 from eligo.documents.logic import Logic
 from eligo.lexicon.omop.linking import load_linker
+from eligo.review.corrections import Edit
+from eligo.review.reviewing import edited
 from tests.cohort.cdm import criteria, trial
 
 UNCONTROLLED = '{Q:Uncontrolled} {C:hypertension} => not has("hypertension", only=["Uncontrolled"])'
@@ -151,11 +153,11 @@ def test_a_doubtful_reading_is_not_said_to_ask_nothing(build, approximations):
     assert entry(build, "Asthma maybe => True @ 0.5", approximations=approximations).status == "review"
 
 
-def test_a_reading_that_a_person_set_is_trusted(vocabulary_file):
-    document = trial(criteria(["{C?:Asthma} @ 0.2"]))
-    accepted = replace(document, criteria=(replace(document.criteria[0], reader="person"),))
-    (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(accepted)[0].account
-    assert (found.status, found.flagged, found.notes[0].kind) == ("translated", False, "override")
+@pytest.mark.parametrize("edit", [Edit(criterion=0, accept=True), Edit(criterion=0, form='has("Asthma", within=9)')])
+def test_a_reading_that_a_person_accepted_or_set_is_trusted(vocabulary_file, edit):
+    reviewed = edited(trial(criteria(["{C?:Asthma} @ 0.2"])), edit)
+    (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(reviewed)[0].account
+    assert (found.status, found.flagged) == ("translated", False)
 
 
 def test_under_a_doubtful_lead_in_only_what_needs_no_record_is_applied_and_that_flagged(build):

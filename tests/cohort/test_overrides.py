@@ -127,6 +127,13 @@ def test_a_row_gives_a_whole_rule_that_is_trusted(build, line, row, test):
     assert test in found.test
 
 
+@pytest.mark.parametrize(("row", "status"), [({"rule": "on"}, "translated"), ({"threshold": ">= 21"}, "review")])
+def test_only_turning_a_lead_in_on_accepts_its_items(build, row, status):
+    lines = ['Age ≥ 18 years with: => age(">= 18") and item(1) @ 0.3', "    * {C:Asthma} @ 0.4"]
+    (cohort,) = build(criteria(lines), Override(criterion="1", **row))
+    assert [entry.status for entry in cohort.account] == ["translated", status]
+
+
 def test_a_second_row_keeps_what_the_first_gave_an_entity(build):
     rows = [Override(criterion="1", concept=str(ID["Asthma"])), Override(criterion="1", role="required")]
     assert build(criteria(exclusion=["{C:Wheezing}"]), *rows)[0].account[0].test.startswith("Asthma")

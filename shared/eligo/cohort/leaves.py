@@ -10,7 +10,7 @@ from eligo.cohort.concept_sets import Coding, coding, own_disease, standing_in
 from eligo.cohort.measurements import Threshold
 from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Period, Records, Trait, any_of, negation
 from eligo.cohort.periods import timing_of
-from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_chosen, is_in
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_chosen, is_in, is_reviewed
 from eligo.cohort.units import Units, is_credible, needs_unit
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
@@ -92,7 +92,7 @@ class Leaves:
         if not is_chosen(entity) and (entity.subject != "candidate" or entity.planned):
             raise NotComputableError(f"{words} {_REASONS['planned' if entity.planned else 'other_subject']}")
         test = self._of_sought(trial.sought(criterion, leaf, entity), wanted)
-        if (entity.score or 1) < self._choices.min_confidence and not entity.corrected and criterion.reader != "person":
+        if (entity.score or 1) < self._choices.min_confidence and not (entity.corrected or is_reviewed(criterion)):
             test.notes.append(Note("unsure", f"the tagger is unsure of {words} ({entity.score:.2f})", "either"))
         return test
 

@@ -101,10 +101,8 @@ def overridden(document: Document, overrides: Sequence[Override], vocabulary: Vo
             try:
                 document = _corrected(document, override, found)
             except InputError as error:
-                where = (
-                    f"criterion {override.criterion} of {document.id} (“{document.criteria[override.index].text[:80]}”)"
-                )
-                raise InputError(f"{override.place}: in {where}, {error}.") from None
+                where = f"{override.criterion} of {document.id} (“{document.criteria[override.index].text[:80]}”)"
+                raise InputError(f"{override.place}: in criterion {where}, {str(error).rstrip('.')}.") from None
     return document
 
 
@@ -130,7 +128,9 @@ def _corrected(document: Document, override: Override, concepts: Sequence[OmopCo
     if override.window:
         draft.set_window(names, _days(override.window.lower()))
     form = print_form(sure(draft.form), meaning.passage, line)
-    document = edited(document, Edit(criterion=override.index, form=form, accept=True))
+    # Accepting a lead-in accepts its items, which only `on` asks for.
+    accept = override.rule == "on" or not meaning.passage.items(line)
+    document = edited(document, Edit(criterion=override.index, form=form, accept=accept))
     if concepts is None and role is None:
         return document
     chosen = tuple(Concept(id=str(c.id), name=c.name, vocabulary=c.vocabulary, domain=c.domain) for c in concepts or ())

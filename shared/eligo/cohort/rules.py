@@ -13,7 +13,7 @@ from eligo.cohort.account import Note
 from eligo.cohort.choices import Choices
 from eligo.cohort.leaves import SEXES, Leaves, Test
 from eligo.cohort.nodes import Node, Records, at_least
-from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, shortened
+from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, is_reviewed, shortened
 from eligo.documents.logic import Logic
 from eligo.documents.rules import Rules
 
@@ -85,7 +85,6 @@ class Translation:
         self._trial, self._leaves, self._choices, self._off, self._on = trial, leaves, choices, off, on
         self._criteria = trial.document.criteria
         self._readings = Rules(trial.document)
-        self._chosen = {entity.criterion for entity in trial.document.entities if is_chosen(entity)}
         self.notes: dict[int, list[Note]] = defaultdict(list)
         self.testable: dict[int, list[Check]] = defaultdict(list)
         self.owner: dict[int, int] = {}
@@ -116,7 +115,7 @@ class Translation:
             yield (index := parent)
 
     def _is_trusted(self, index: int) -> bool:
-        return index in self._on or index in self._chosen or self._criteria[index].reader == "person"
+        return is_reviewed(self._criteria[index])
 
     def _is_doubtful(self, index: int) -> bool:
         confidence = self._criteria[index].confidence

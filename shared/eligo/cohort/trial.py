@@ -116,6 +116,11 @@ def is_chosen(entity: Entity) -> bool:
     return "concepts" in entity.corrected or "role" in entity.corrected
 
 
+def is_reviewed(criterion: Criterion) -> bool:
+    """A person set its reading, or accepted it."""
+    return criterion.reader == "person" or criterion.confidence == 1
+
+
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
