@@ -38,5 +38,5 @@ $(VENV)/.product: pyproject.toml | $(BIN)/python
 
 # The release of torch that the tests and the bundled model were made with.
 $(VENV)/.development: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --no-compile --editable ".[cohort,dev,postgres,train]" torch==2.13.0
+	$(BIN)/pip install --quiet --no-compile --editable ".[cohort,dev,parquet,postgres,train]" torch==2.13.0
 	@touch $@ $(VENV)/.product

@@ -3,10 +3,12 @@
 import io
 import json
 import zipfile
+from pathlib import Path
 
 import openpyxl
 
 from eligo.core.limits import Limits
+from eligo.documents.splitting import split
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_documents
 
@@ -16,6 +18,20 @@ CRITERIA = 'Inclusion Criteria:\n- Age ≥ 18, or "adult"; any sex\n\nExclusion 
 def read(content, name="input", *, limits=None, **options):
     stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
     return list(read_documents(stream, name, ReadOptions(**options), limits=Limits(**limits or {})))
+
+
+def sample(name, **options):
+    return read((Path(__file__).parent / "samples" / name).read_bytes(), name, **options)
+
+
+def criteria_of(document):
+    """Each criterion after + or - for its section, and a dot for each criterion that it is nested in."""
+    criteria = split(document.text, section=document.section or "unknown")
+
+    def depth(criterion):
+        return 0 if criterion.parent is None else 1 + depth(criteria[criterion.parent])
+
+    return [{"inclusion": "+", "exclusion": "-"}.get(c.section, "?") + "." * depth(c) + c.text for c in criteria]
 
 
 def texts(documents):

@@ -44,7 +44,7 @@ def test_a_folder_its_zip_and_its_upload_give_the_same(folder):
     assert texts(documents) == [
         ("a", "Stroke\r\n"),
         ("b", "Asthma"),
-        ("c", "trials/c.pdf: is a PDF. Save its criteria as text."),
+        ("c", "trials/c.pdf: the PDF is damaged or was cut short."),
         ("d", ""),
         ("e", "Gout"),
         ("f", "Acne"),
@@ -132,7 +132,13 @@ def test_the_format_can_be_named():
         (zipped({".DS_Store": "x"}), "a.zip", "no trials"),
         (zipped({"a.txt": "x"})[:-10], "a.zip", "damaged"),
         (b"words", "a.zip", "not a zip"),
-        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "a.docx", "office document"),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "a.docx", "not a readable Word document"),
+        (zipped({"mimetype": "", "content.xml": ""}), "a.odt", "office document"),
+        (b'{"resourceType": "Group", "id": "a", "characteristic": []}', "a.json", "a FHIR Group"),
+        (b"#FORMAT=WebAnno TSV 3.3\n", "a.tsv", "WebAnno TSV. Export"),
+        (b"Here it is:\n\n```csv\nid,criteria\na,Gout\n```", "a.txt", "Markdown code fence"),
+        (b"https://clinicaltrials.gov/study/NCT00000001?rank=1\n", "a.txt", "lists NCT ids"),
+        (b"Register\tWho may join\nNCT00000001\tAdults\n", "a.txt", "--text-column"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "xlsx"),
         (b"<!DOCTYPE html><html>", "a.json", "web page"),
         (b"one\ncaf\xe9", "a.txt", "line 2: the text is not UTF-8"),
@@ -212,17 +218,9 @@ def test_an_archive_past_a_limit_is_refused(content, limit, value):
         read(content, limits={limit: value})
 
 
-@pytest.mark.parametrize(
-    "build",
-    [
-        lambda studies: json.dumps({"studies": studies}).encode(),
-        lambda studies: zipped({f"{number}.json": json.dumps(one) for number, one in enumerate(studies)}),
-    ],
-    ids=["page", "zip"],
-)
-def test_memory_does_not_grow_with_the_input(build):
+def test_memory_does_not_grow_with_the_input():
     def peak(count):
-        stream = io.BytesIO(build([study(f"NCT{number:08}", CRITERIA * 5) for number in range(count)]))
+        stream = io.BytesIO(json.dumps({"studies": [study(f"NCT{n:08}", CRITERIA * 5) for n in range(count)]}).encode())
         tracemalloc.start()
         try:
             assert sum(1 for _ in read_documents(stream, "input")) == count

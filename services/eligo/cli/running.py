@@ -151,12 +151,15 @@ def reading_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_reading(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in ("input_format", "id_column", "text_column")}
+        given = {name: arguments.pop(name) for name in ("input_format", "id_column", "text_column", "section")}
         command(reading={name: value for name, value in given.items() if value is not None}, **arguments)
 
     options = [
         click.option("--input-format", type=click.Choice(INPUT_FORMATS), help="[default: found from the file]"),
         click.option("--id-column", metavar="NAME", help="A table's column of trial ids."),
         click.option("--text-column", metavar="NAME", help="A table's column of criteria."),
+        click.option(
+            "--section", type=click.Choice(["inclusion", "exclusion"]), help="What criteria without a heading are."
+        ),
     ]
     return with_options(options, with_reading)

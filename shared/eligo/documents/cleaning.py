@@ -22,13 +22,16 @@ _SYMBOL_FONT = {chr(0xF000 + code): sign for code, sign in _SYMBOL_CODES.items()
 # Not HTML, but typed into the registry as if they were.
 _INVENTED_ENTITIES = {"gte": "≥", "lte": "≤"}
 
+# What a terminal takes for a colour, or for "erase the line".
+_COLOUR = r"\x1b\[[0-9;:]{0,30}[mK]"
+
 #: One character of white space, visible or not, in any of its spellings.
-BLANK = r"(?:[\s\u200b\ufeff\uf020]|\\?&(?:amp;){0,8}(?:nbsp|ensp|emsp|thinsp|\#160|\#x[aA]0);)"
+BLANK = rf"(?:{_COLOUR}|[\s\u200b\ufeff\uf020]|\\?&(?:amp;){{0,8}}(?:nbsp|ensp|emsp|thinsp|\#160|\#x[aA]0);)"
 
 _NOISE = re.compile(
     rf"""
-      (?P<space>(?![\u200b\ufeff]){BLANK}++)
-    | (?P<invisible>[\u200b\ufeff\xad]++)
+      (?P<space>(?![\u200b\ufeff\x1b]){BLANK}++)
+    | (?P<invisible>(?:[\u200b\ufeff\xad]|{_COLOUR})++)
     # Each edit of a record can escape its ampersands once more.
     | \\?&(?:amp;){{0,8}}(?P<entity>[A-Za-z][A-Za-z0-9]{{1,30}}|\#[0-9]{{1,7}}|\#[xX][0-9A-Fa-f]{{1,6}});
     | \\(?P<escaped>[!-/:-@\[-`{{-~])
@@ -40,7 +43,7 @@ _NOISE = re.compile(
     re.VERBOSE,
 )
 _SPACING = re.compile(r"(?P<space>\s(?:\s++|(?<! )))")
-_MAY_NEED_MORE_THAN_FOLDING = re.compile(r"[\\&³£\xad\u200b\ufeff\uf020-\uf0ff]")
+_MAY_NEED_MORE_THAN_FOLDING = re.compile(r"[\\&³£\x1b\xad\u200b\ufeff\uf020-\uf0ff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ class CleanText:
 
 
 def clean(source: str, start: int, end: int) -> CleanText:
-    """Undo escapes, entities and Symbol-font signs, and fold white space, in `source[start:end]`."""
+    """Undo escapes, entities, colour codes and Symbol-font signs, and fold white space, in `source[start:end]`."""
     raw = source[start:end]
     needs_more = _MAY_NEED_MORE_THAN_FOLDING.search(raw)
     if not needs_more and raw.isprintable() and "  " not in raw:

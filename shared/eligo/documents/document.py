@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from eligo.documents.criterion import Criterion
+from eligo.documents.criterion import Criterion, Section
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.standoff import Standoff
 
@@ -15,6 +15,7 @@ class Document:
     """`text` is never altered, and every offset below it points into `text`.
 
     `registry` holds the registry's structured fields: `minimum_age`, `maximum_age`, `sex` and `healthy_volunteers`.
+    `section` is what the user says of criteria that stand under no heading.
     `standoff` is set for a document that was read from brat.
     """
 
@@ -29,3 +30,4 @@ class Document:
     entities: tuple[Entity, ...] = ()
     relations: tuple[Relation, ...] = ()
     standoff: Standoff | None = None
+    section: Section | None = None

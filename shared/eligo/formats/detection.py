@@ -7,7 +7,10 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.formats.annotations.conll import looks_like_conll
 from eligo.formats.options import InputFormat
+from eligo.formats.refusals import refuse_unreadable
+from eligo.formats.registries.euctr import looks_like_euctr
 from eligo.formats.source import NOT_UTF8, Source, is_binary
+from eligo.formats.tables import parquet
 from eligo.formats.tables.trials import looks_like_table
 
 _BY_EXTENSION: dict[str, InputFormat] = {
@@ -16,24 +19,17 @@ _BY_EXTENSION: dict[str, InputFormat] = {
     ".xml": "xml",
 }
 _JSON_LINES = (".jsonl", ".ndjson")
-_UNREADABLE = {
-    rb"%PDF-": "a PDF. Save its criteria as text",
-    rb"\{\\rtf": "an RTF document. Save it as plain text",
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx, CSV UTF-8 or text",
-    rb"(?i:(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html))": "a web page. Download the trial as JSON",
-    rb"(?s:.{257}ustar[\0 ])": "a tar archive. Unpack it and give the folder",
-    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "neither zip nor gzip. Unpack it first",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image, not text",
-}
+_SIGNATURES = {b"%PDF-": "pdf", parquet.SIGNATURE: "parquet"}
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\]\s*\Z)')
-_XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|clinical_stud|search_results)")
+_XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|clinical_stud|search_results|Trials_downloaded)")
 
 
-def detect(source: Source, start: bytes) -> InputFormat:
-    """The format of a file that is not an archive, from its first bytes. Raises InputError if none fits."""
-    for signature, what in _UNREADABLE.items():
-        if re.match(signature, start):
-            raise InputError(f"{source.name}: is {what}.")
+def detect(source: Source, start: bytes) -> str:
+    """The key in `READERS` for a file that is not an archive, from its first bytes. Raises InputError if none fits."""
+    refuse_unreadable(source.name, start)
+    for signature, name in _SIGNATURES.items():
+        if start.startswith(signature):
+            return name
     options, extension = source.reading.options, source.path.suffix.lower()
     text = start.decode("utf-8-sig", errors="replace")
     # XML names its own encoding.
@@ -43,9 +39,13 @@ def detect(source: Source, start: bytes) -> InputFormat:
         return options.input_format
     if extension == ".ann":
         raise InputError(f"{source.name}: brat annotations need their .txt file. Give both, or their folder or zip.")
-    if extension in (".zip", ".xlsx"):
+    if extension in (".zip", ".xlsx", ".docx", ".pdf", ".parquet"):
         raise InputError(f"{source.name}: is not a {extension[1:]} file, whatever its name says.")
-    lines = text.splitlines()
+    return _text_format(source, start, text)
+
+
+def _text_format(source: Source, start: bytes, text: str) -> str:
+    extension, lines = source.path.suffix.lower(), text.splitlines()
     if _JSON.match(text) or extension in (".json", *_JSON_LINES):
         return _json_layout(source, [line for line in lines if line.strip()])
     if _XML.match(text):
@@ -54,7 +54,9 @@ def detect(source: Source, start: bytes) -> InputFormat:
         return "conll"
     if extension in _BY_EXTENSION:
         return _BY_EXTENSION[extension]
-    if looks_like_table(start, options):
+    if looks_like_euctr(text):
+        return "euctr"
+    if looks_like_table(start, source.reading.options):
         return "csv"
     # JSONL whose first line is damaged.
     return "jsonl" if sum(bool(_JSON.match(line)) for line in lines[:10]) > 1 else "text"

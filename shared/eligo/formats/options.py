@@ -13,10 +13,14 @@ INPUT_FORMATS: tuple[str, ...] = get_args(InputFormat)
 class ReadOptions:
     input_format: Annotated[
         InputFormat,
-        Meta(description="The format, where name and content mislead. Zip, gzip, xlsx and brat are always recognized."),
+        Meta(description="The format, where name and content mislead. Files that are not text are always recognized."),
     ] = "auto"
     id_column: Annotated[str | None, Meta(description="The column or JSON key that holds each trial's id.")] = None
     text_column: Annotated[str | None, Meta(description="The column or JSON key that holds the criteria.")] = None
+    section: Annotated[
+        Literal["inclusion", "exclusion"] | None,
+        Meta(description="What criteria are that stand under no heading, in a document without its own `section`."),
+    ] = None
 
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -71,7 +71,8 @@ def _documents(records: Iterator[Record], reading: Reading, name: str) -> Iterat
     for document in checked_documents(records, reading.limits):
         any_read = True
         reading.tally.check(finished=False)
-        yield document
+        section = reading.options.section
+        yield replace(document, section=section) if section and not document.section else document
     reading.tally.check(finished=True)
     if not any_read:
         raise InputError(f"{name}: holds no trials.")

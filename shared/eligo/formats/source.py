@@ -39,8 +39,7 @@ class Reading:
         self.members += members
         self.unpacked += unpacked
         if self.members > self.limits.archive_members:
-            limit = the_limit(self.limits.archive_members, "files", "archive_members")
-            raise LimitError(f"{name}: holds more than {limit}. Split it.")
+            raise too_many_files(name, self.limits)
         if self.unpacked > self.limits.unpacked_bytes:
             limit = the_limit(self.limits.unpacked_bytes, "bytes", "unpacked_bytes")
             raise LimitError(f"{name}: unpacks to more than {limit}. Split it.")
@@ -68,6 +67,10 @@ class Source:
     def place(self, line: int) -> str:
         return f"{self.name}, line {line}"
 
+    def numbered(self, number: int) -> str:
+        """The id of an annotated text that has none. A lone file's name is left out, so gold and prediction pair up."""
+        return str(number) if self.alone else f"{self.path.stem}-{number}"
+
 
 Record = tuple[str, Document]
 """A document, after the place where it was found."""
@@ -87,6 +90,12 @@ def failure(place: str, problem: object, *, id: str | None = None, text: str = "
 def the_limit(value: int, unit: str, field: str) -> str:
     """Words for a message, which name the setting behind a field of `Limits`."""
     return f"the limit of {value:,} {unit} (ELIGO_MAX_{field.upper()})"
+
+
+def too_many_files(name: str, limits: Limits) -> LimitError:
+    return LimitError(
+        f"{name}: holds more than {the_limit(limits.archive_members, 'files', 'archive_members')}. Split it."
+    )
 
 
 def text_too_long(limits: Limits) -> str:

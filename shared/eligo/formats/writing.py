@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.formats.output import brat_output, csv_output
+from eligo.formats.output import brat_output, csv_output, label_studio_output
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,4 +20,5 @@ WRITERS: dict[str, Writer] = {
     "csv": Writer("text/csv", "csv", csv_output.write_criteria),
     "entities-csv": Writer("text/csv", "csv", csv_output.write_entities),
     "brat": Writer("application/zip", "zip", brat_output.write),
+    "label-studio": Writer("application/json", "json", label_studio_output.write),
 }

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.formats.archives.packing import folder_files, is_litter, open_file
-from eligo.formats.archives.zips import Zip
+from eligo.formats.archives.zips import member_name, open_member, open_zip
 
 
 def members(
@@ -23,12 +23,12 @@ def members(
         for inner_name, inner in folder_files(path):
             yield from members(inner_name, inner, archives, limits)
     elif _starts_with(path, b"PK"):
-        archive = Zip(archives.enter_context(open_file(path)))
-        for number, entry in enumerate(archive, 1):
-            if number > limits.archive_members:
-                raise InputError(f"{name}: holds more than the limit of {limits.archive_members:,} files.")
-            if entry.size and not is_litter(entry.name):
-                yield f"{name}/{entry.name}", entry.size, partial(archive.open, entry, f"{name}/{entry.name}")
+        refusal = InputError(f"{name}: holds more than the limit of {limits.archive_members:,} files.")
+        archive = open_zip(archives.enter_context(open_file(path)), limits.archive_members, refusal)
+        for entry in archives.enter_context(archive).filelist:
+            if entry.file_size and not is_litter(member_name(entry)):
+                inner_name = f"{name}/{member_name(entry)}"
+                yield inner_name, entry.file_size, partial(open_member, archive, entry, inner_name)
     else:
         yield name, path.stat().st_size, partial(open_file, path)
 

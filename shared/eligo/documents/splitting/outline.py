@@ -31,11 +31,13 @@ def _encloses(outer: Heading, section: Heading) -> bool:
 
 
 class Outline:
-    def __init__(self) -> None:
+    def __init__(self, given: Section = "unknown") -> None:
+        """`given` is the section of whatever stands under no heading that names one."""
+        self._given = given
         self._open: list[_Open] = []
         self._sections_seen: set[Section | None] = set()
         self.labels: tuple[str, ...] = ()
-        self.section: Section = "unknown"
+        self.section = given
         self.arm: Arm | None = None
 
     @property
@@ -104,6 +106,8 @@ class Outline:
         if heading.kind is not Kind.STATEMENT or heading.section is None:
             return heading
         index = self._find(Kind.SECTION)
+        if index is None and (self._given, heading.section) == ("exclusion", "inclusion"):
+            return replace(heading, section="unknown")
         if index is None:
             return replace(heading, kind=Kind.SECTION)
         if self._open[index].heading.section == heading.section:
@@ -185,7 +189,7 @@ class Outline:
 
     def _sum_up(self) -> None:
         self.labels = tuple(entry.heading.label for entry in self._open)
-        self.section, self.arm = "unknown", None
+        self.section, self.arm = self._given, None
         for entry in self._open:
             heading = entry.heading
             self.section = heading.section or self.section

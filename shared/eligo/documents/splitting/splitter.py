@@ -10,6 +10,7 @@ from eligo.documents.criterion import Criterion, Section
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.arms import Arm, own_arm, settle, worded_arm
 from eligo.documents.splitting.blocks import open_block, read_lines
+from eligo.documents.splitting.excerpting import excerpt
 from eligo.documents.splitting.headings import LONGEST_HEADING, may_name_section, read_section, stated_section
 from eligo.documents.splitting.nesting import Nesting, is_deeper, is_lead_in
 from eligo.documents.splitting.outline import Outline
@@ -23,22 +24,24 @@ def split(
     text: str,
     mode: Literal["auto", "lines"] = "auto",
     *,
+    section: Section = "unknown",
     max_criteria: int = DEFAULT_LIMITS.criteria,
     max_depth: int = DEFAULT_LIMITS.list_depth,
 ) -> tuple[Criterion, ...]:
     """The criteria of `text`, in order, with offsets into it. A placeholder such as "Please contact site" has none.
 
-    With `mode="lines"` each non-blank line is one criterion. Text past either limit raises InputError.
+    With `mode="lines"` each non-blank line is one criterion. `section` holds until a heading names another.
+    Text past either limit raises InputError.
     """
     if mode == "lines":
-        return _by_lines(text, max_criteria)
+        return _by_lines(text, section, max_criteria)
     if mode != "auto":
         raise InputError(f"Unknown way to split: {mode!r}. Use 'auto' or 'lines'.")
-    pieces = _pieces(text, max_criteria)
+    pieces = _pieces(excerpt(text).text, max_criteria)
     mark_headings(pieces)
     if _is_placeholder(pieces):
         return ()
-    criteria = _criteria(pieces, max_depth)
+    criteria = _criteria(pieces, section, max_depth)
     _check_count(len(criteria), max_criteria)
     return criteria
 
@@ -51,11 +54,10 @@ def _check_count(count: int, max_criteria: int) -> None:
         )
 
 
-def _by_lines(text: str, max_criteria: int) -> tuple[Criterion, ...]:
+def _by_lines(text: str, section: Section, max_criteria: int) -> tuple[Criterion, ...]:
     lines = read_lines(text)
     _check_count(len(lines), max_criteria)
     criteria = []
-    section: Section = "unknown"
     headings: tuple[str, ...] = ()
     for line in lines:
         block = open_block(text, line)
@@ -90,8 +92,8 @@ def _is_placeholder(pieces: list[Piece]) -> bool:
     return sum(map(len, texts)) <= _LONGEST_PLACEHOLDER and all(cues.PLACEHOLDER.fullmatch(text) for text in texts)
 
 
-def _criteria(pieces: list[Piece], max_depth: int) -> tuple[Criterion, ...]:
-    outline, nesting = Outline(), Nesting()
+def _criteria(pieces: list[Piece], given: Section, max_depth: int) -> tuple[Criterion, ...]:
+    outline, nesting = Outline(given), Nesting()
     criteria: list[Criterion] = []
     arms: list[Arm | None] = []
     in_doubt = False
@@ -115,7 +117,7 @@ def _criteria(pieces: list[Piece], max_depth: int) -> tuple[Criterion, ...]:
         elif named := _named_section(piece):
             # Nothing shows whether "Exclusion criteria include fever." speaks for the text after it.
             section, in_doubt = named, in_doubt or (named != outline.section and not piece.marker)
-        elif not outline.labels and (verdict := _own_verdict(piece)):
+        elif not outline.labels and given == "unknown" and (verdict := _own_verdict(piece)):
             section = verdict
         else:
             section = _introduced_section(piece, section)

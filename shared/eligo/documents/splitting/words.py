@@ -148,3 +148,23 @@ BOILERPLATE = (
     open recruited selected preclude precludes required can't won't mustn't shouldn't aren't
 """)
 )
+
+_OF_STUDY = r"(?:(?:study|trial|protocol|clinical|overall) )?"
+#: A pattern for the parts of a protocol that repeat its criteria in short.
+SUMMARY_TITLES = rf"""{_OF_STUDY}(?:synopsis|summary|schema|abstract)|(?:table of )?contents|appendices
+    |(?:appendix|annex|attachment)(?: .*)?|{_OF_STUDY}amendments?(?: summary.*| history)?|summary of changes
+    """.replace("\n    ", "")
+#: A pattern for the titles of a protocol's other chapters, and of a register's other fields.
+CHAPTER_TITLES = rf"""introduction|background|rationale|references|bibliography|abbreviations|sponsors?
+    |protocol information|population of trial subjects|(?:contacts? and )?locations|funding|publications?(?: policy)?
+    |{_OF_STUDY}(?:(?:primary|secondary|exploratory|main) )?
+    (?:objectives?|aims?|end ?point(?:s|\(s\))?|outcomes|outcome measures?|(?<=ary )outcome|design|hypothes[ie]s)
+    |(?:study|trial) (?:population|interventions?|treatments?|drugs?|procedures|assessments|visits|plan|schedule)
+    (?:\(s\))?|(?:selection|recruitment|withdrawal) of \w+(?: \w+)?|treatment (?:plan|of \w+)|interventions
+    |investigational (?:medicinal )?(?:products?|plan)|lifestyle (?:considerations|restrictions)|screen failures?
+    |discontinuation of .*|(?:participant|subject|patient) withdrawal|schedule of \w+|randomi[sz]ation|blinding
+    |(?:(?:expected|known|possible|potential|serious) )?(?:adverse (?:events?|reactions|effects)|side[- ]effects)
+    (?: reporting)?|safety (?:reporting|assessments|monitoring)|assessment of (?:safety|efficacy)|pharmacovigilance
+    |statistic(?:s|al \w+(?: plan)?)|sample size(?: \w+)?|data (?:management|collection|analysis|handling)
+    |ethic(?:s|al \w+)|methods
+    """.replace("\n    ", "")

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from eligo.core.limits import Limits
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
+from eligo.formats.annotations.tagging import TAG, TaggedText
 from eligo.formats.source import NOT_UTF8, Record, Source, as_text, bounded_lines, failure, is_undecoded, text_too_long
 
-_TAG = re.compile(r"O|(?P<prefix>[BIESLU])(?:[-_](?P<type>.+))?", re.IGNORECASE)
+SECOND_COLUMN = "there is more than one tag column, and only the last was read."
+# CoNLL-2003's chunks, such as B-NP, are grammar.
+_ENTITY_TAG = re.compile(r"[BIESLU]-(?!(?:NP|VP|PP|ADVP|ADJP|SBAR|PRT|CONJP|INTJ|LST|UCP)$).+")
 _NAMED = re.compile(r"#\s*(?:newdoc[ _]id|doc(?:ument)?[ _]?id|id)\s*[=:](?P<id>.*)", re.IGNORECASE)
 _COMMENT = re.compile(r"#\s*\w+\s*=")
-_UNTYPED = "Entity"
 
 
 def _columns(line: str) -> list[str]:
@@ -21,7 +23,7 @@ def _columns(line: str) -> list[str]:
 
 def _tag(line: str) -> re.Match[str] | None:
     columns = _columns(line)
-    return _TAG.fullmatch(columns[-1]) if len(columns) > 1 else None
+    return TAG.fullmatch(columns[-1]) if len(columns) > 1 else None
 
 
 def _is_comment(line: str) -> bool:
@@ -40,57 +42,44 @@ def looks_like_conll(lines: list[str]) -> bool:
 
 @dataclass(slots=True)
 class _Draft:
-    """A document being read. Tokens are joined by a space, and sentences by a line end."""
+    """A document being read."""
 
     line: int = 0
     id: str | None = None
-    pieces: list[str] = field(default_factory=list)
-    length: int = 0
-    mentions: list[tuple[str, int, int]] = field(default_factory=list)
-    inside: bool = False
-    gap: str = ""
+    tagged: TaggedText = field(default_factory=TaggedText)
+    #: The first line with an entity's tag in a column before the last.
+    other_tags: int = 0
     fault: tuple[int, str] | None = None
-
-    def end_sentence(self) -> None:
-        self.inside = False
-        self.gap = "\n" if self.pieces else ""
 
     def add(self, line: str, number: int, limits: Limits) -> None:
         self.line = self.line or number
         if self.fault:
             return
-        token, tag = _columns(line)[0], _tag(line)
-        start = self.length + len(self.gap)
+        (token, *others), tag = _columns(line), _tag(line)
         if is_undecoded(line):
             self.fault = number, NOT_UTF8
-        elif max(start + len(token), len(line)) > limits.document_characters:
+        elif max(self.tagged.length + len(self.tagged.gap) + len(token), len(line)) > limits.document_characters:
             self.fault = self.line, text_too_long(limits)
         elif not tag or not token:
             self.fault = number, f"expected a token and a tag such as B-Condition or O, found {line[:60]!r}."
         else:
-            self.pieces.append(self.gap + token)
-            self.length, self.gap = start + len(token), " "
-            self._mark((tag["prefix"] or "O").upper(), tag["type"] or _UNTYPED, start)
-
-    def _mark(self, prefix: str, type: str, start: int) -> None:
-        """As in conlleval, an inside tag that continues nothing begins an entity."""
-        if prefix in "IEL" and self.inside and self.mentions[-1][0] == type:
-            self.mentions[-1] = type, self.mentions[-1][1], self.length
-        elif prefix != "O":
-            self.mentions.append((type, start, self.length))
-        self.inside = prefix in "BI"
+            self.tagged.add(token, tag)
+            if not self.other_tags and any(map(_ENTITY_TAG.fullmatch, others[:-1])):
+                self.other_tags = number
 
     def record(self, source: Source, number: int) -> Record:
-        # A file given alone numbers its documents without its name, so that gold and prediction pair up.
-        id = self.id or (str(number) if source.alone else f"{source.path.stem}-{number}")
+        id, place = self.id or source.numbered(number), source.place(self.line)
         if self.fault:
             return failure(source.place(self.fault[0]), self.fault[1], id=id)
-        text = "".join(self.pieces)
+        text = self.tagged.text
         entities = tuple(
             Entity(id=f"T{index}", type=type, spans=((start, end),), text=text[start:end])
-            for index, (type, start, end) in enumerate(self.mentions, 1)
+            for index, (type, start, end) in enumerate(self.tagged.mentions, 1)
         )
-        return source.place(self.line), Document(id=id, text=text, entities=entities)
+        warnings = [f"{place}: {remark}" for remark in self.tagged.remarks]
+        if self.other_tags:
+            warnings.append(f"{source.place(self.other_tags)}: {SECOND_COLUMN}")
+        return place, Document(id=id, text=text, entities=entities, warnings=tuple(warnings))
 
 
 def read_conll(source: Source) -> Iterator[Record]:
@@ -109,7 +98,7 @@ def _drafts(source: Source) -> Iterator[_Draft]:
                 unused_id = None if draft.line else draft.id
                 draft, marked = _Draft(id=named["id"].strip() if named else unused_id), True
             elif not line and marked:
-                draft.end_sentence()
+                draft.tagged.end_sentence()
             elif not line:
                 yield draft
                 draft = _Draft()

@@ -2,28 +2,21 @@
 
 import gzip
 import io
-import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from typing import Any, BinaryIO, cast
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.formats.annotations import brat
-from eligo.formats.annotations.conll import read_conll
 from eligo.formats.archives.packing import is_litter
-from eligo.formats.archives.zips import Entry, Zip
+from eligo.formats.archives.zips import member_name, open_member, open_zip, random_access
 from eligo.formats.detection import detect
-from eligo.formats.options import InputFormat
-from eligo.formats.protocols.plain_text import read_text
-from eligo.formats.records.objects import read_json, read_json_lines
-from eligo.formats.registries.legacy_xml import read_xml
+from eligo.formats.readers import NEED_RANDOM_ACCESS, OFFICE_READERS, READERS
 from eligo.formats.source import (
     BOM,
     HEAD_BYTES,
@@ -36,19 +29,9 @@ from eligo.formats.source import (
     inner_path,
     printable,
     the_limit,
+    too_many_files,
     whole_text,
 )
-from eligo.formats.tables.trials import read_trial_table
-from eligo.formats.tables.workbook import is_workbook
-
-READERS: dict[InputFormat, Callable[[Source], Iterator[Record]]] = {
-    "text": read_text,
-    "json": read_json,
-    "jsonl": read_json_lines,
-    "xml": read_xml,
-    "csv": read_trial_table,
-    "conll": read_conll,
-}
 
 # AACT's download holds some fifty tables, and the criteria are in one.
 _AACT_CRITERIA = "eligibilities.txt"
@@ -145,7 +128,12 @@ def _records(source: Source) -> Iterator[Record]:
     # Among the files of a corpus, an empty text is a trial without criteria.
     if is_blank and (source.alone or source.path.suffix.lower() != ".txt"):
         raise InputError(f"{source.name}: the file is empty.")
-    return _unless_hopeless(READERS[detect(source, start)](source), source.name)
+    return _unless_hopeless(_read_as(detect(source, start), source), source.name)
+
+
+def _read_as(format_name: str, source: Source) -> Iterator[Record]:
+    with random_access(source) if format_name in NEED_RANDOM_ACCESS else nullcontext(source.stream) as stream:
+        yield from READERS[format_name](replace(source, stream=stream))
 
 
 def _unless_hopeless(records: Iterator[Record], name: str) -> Iterator[Record]:
@@ -183,40 +171,28 @@ def _read_gzip(source: Source) -> Iterator[Record]:
 
 
 def _read_zip(source: Source) -> Iterator[Record]:
-    with _random_access(source) as stream:
-        archive = Zip(stream)
-        source.reading.spend(source.name, members=archive.stated_members)
-        if is_workbook(archive):
-            source.reading.spend(source.name, unpacked=sum(entry.size for entry in archive))
-            yield from read_trial_table(replace(source, stream=stream))
-            return
-        if any(entry.name in ("[Content_Types].xml", "mimetype") for entry in islice(archive, 50)):
-            raise InputError(f"{source.name}: is an office document. Save it as plain text, .xlsx or CSV UTF-8.")
-        for number, entry in enumerate(archive, 1):
-            source.reading.spend(source.name, members=int(number > archive.stated_members), unpacked=entry.size)
+    refusal = too_many_files(source.name, source.limits)
+    with random_access(source) as stream, open_zip(stream, source.limits.archive_members, refusal) as archive:
+        entries = archive.filelist
+        source.reading.spend(source.name, members=len(entries), unpacked=sum(entry.file_size for entry in entries))
+        for part, read_office in OFFICE_READERS.items():
+            if any(entry.filename.startswith(part) for entry in entries):
+                yield from read_office(replace(source, stream=stream))
+                return
+        if any(entry.filename in ("[Content_Types].xml", "mimetype") for entry in entries[:50]):
+            raise InputError(f"{source.name}: is an office document. Save it as .docx, .xlsx, CSV UTF-8 or text.")
 
-        def open_entry(entry: Entry, name: str) -> BinaryIO:
-            _check_expansion(name, entry.size, entry.packed_size)
-            return archive.open(entry, name)
+        def open_entry(entry: zipfile.ZipInfo, name: str) -> BinaryIO:
+            _check_expansion(name, entry.file_size, entry.compress_size)
+            return open_member(archive, entry, name)
 
         def members() -> Iterator[Member]:
-            for entry in archive:
-                if not is_litter(entry.name):
-                    name = f"{source.name}/{entry.name}"
+            for entry in entries:
+                if not is_litter(member_name(entry)):
+                    name = f"{source.name}/{member_name(entry)}"
                     yield Member(name, partial(open_entry, entry, name))
 
         yield from read_members(members, source.reading, source.depth + 1)
-
-
-@contextmanager
-def _random_access(source: Source) -> Iterator[BinaryIO]:
-    """A step back in a packed stream unpacks it from the start again, so a zip within an archive is copied first."""
-    if not source.depth:
-        yield source.stream
-        return
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(source.stream, copy)
-        yield copy
 
 
 @contextmanager

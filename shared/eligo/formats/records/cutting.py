@@ -5,11 +5,12 @@ So the file is cut at its brackets here, and each record is parsed by itself.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from itertools import accumulate
 from typing import NoReturn, TextIO
 
 from eligo.core.errors import InputError
+from eligo.formats.names import find_columns, trial_columns
 from eligo.formats.source import Source, record_too_long, too_deep
 
 # The keys under which a reply of the registry's API, or a request to Eligo's, lists its records.
@@ -17,6 +18,7 @@ LIST_KEYS = ("studies", "documents")
 MOST_KEYS = 10_000
 TOO_MANY_KEYS = f"an object with over {MOST_KEYS:,} keys is no trial. Give a list of trials."
 
+_TRIAL_KEYS = frozenset(("protocolSection", "ctNumber", "isrctn", "tokens"))
 _CHUNK = 2**16
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+'
 _WHOLE_STRING = re.compile(_STRING + '"?', re.DOTALL)
@@ -63,7 +65,29 @@ class JsonCutter:
         self._take(1)
 
     def _object(self) -> Iterator[tuple[int, str]]:
-        line, members, size, listing = self._line, [], 0, False
+        """A trial may have `documents` of its own, so a list's first items wait until the object's keys are known."""
+        line, members = self._line, list[tuple[str, str]]()
+        waiting: list[tuple[int, str]] = []
+        try:
+            is_listing = yield from self._members(members, waiting)
+        except InputError:
+            if not self._is_trial(members):
+                yield from waiting
+            raise
+        if is_listing and not self._is_trial(members):
+            yield from waiting
+        else:
+            yield line, "{" + ",".join(f"{key}:{value}" for key, value in members) + "}"
+
+    def _is_trial(self, members: list[tuple[str, str]]) -> bool:
+        keys = [key[1:-1] for key, _ in members]
+        named = find_columns(keys, trial_columns(self._source.reading.options))
+        return not (_TRIAL_KEYS.isdisjoint(keys) and named.keys().isdisjoint(("text", "inclusion", "exclusion")))
+
+    def _members(
+        self, members: list[tuple[str, str]], waiting: list[tuple[int, str]]
+    ) -> Generator[tuple[int, str], None, bool]:
+        size, listing = 0, False
         self._take(1)
         while self._peek() != "}":
             if self._peek() != '"':
@@ -74,17 +98,26 @@ class JsonCutter:
             self._take(1)
             if self._peek() == "[" and key[1:-1] in LIST_KEYS:
                 listing = True
-                yield from self._items()
+                yield from self._overflow(waiting, is_wanted=not self._is_trial(members))
             else:
-                members.append(f"{key}:{self._value()}")
-                size += len(members[-1])
+                members.append((key, self._value()))
+                size += len(key) + len(members[-1][1])
                 self._check_size(size)
                 if len(members) > MOST_KEYS:
                     self._fail(TOO_MANY_KEYS)
             self._pass_comma("}")
         self._take(1)
-        if not listing:
-            yield line, "{" + ",".join(members) + "}"
+        return listing
+
+    def _overflow(self, waiting: list[tuple[int, str]], *, is_wanted: bool) -> Iterator[tuple[int, str]]:
+        size = sum(len(item) for _, item in waiting)
+        for item in self._items():
+            if is_wanted:
+                waiting.append(item)
+                size += len(item[1])
+            if size > _CHUNK:
+                yield from waiting
+                waiting.clear()
 
     def _pass_comma(self, closing: str) -> None:
         if self._peek() == ",":

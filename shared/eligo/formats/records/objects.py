@@ -1,31 +1,23 @@
-"""Reading JSON and JSONL, whose records are documents of Eligo's own shape or the registry's v2 studies."""
+"""From one JSON object to its document."""
 
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import fields, replace
 
 import msgspec
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
+from eligo.formats.annotations.entities import read_entities
 from eligo.formats.annotations.mentions import check_count, checked
-from eligo.formats.names import CRITERIA, OTHER_ID, REGISTRY_COLUMNS, TRIAL_ID, find_columns
-from eligo.formats.records.cutting import LIST_KEYS, MOST_KEYS, TOO_MANY_KEYS, JsonCutter, is_deeper
-from eligo.formats.registries.clinicaltrials import Study, study_document, trial_document
-from eligo.formats.source import (
-    BOM,
-    NOT_UTF8,
-    Record,
-    Source,
-    as_text,
-    bounded_lines,
-    failure,
-    is_undecoded,
-    record_too_long,
-    text_too_long,
-    too_deep,
-)
+from eligo.formats.names import CRITERIA, OTHER_ID, TRIAL_ID, find_columns, trial_columns
+from eligo.formats.records.cutting import MOST_KEYS, TOO_MANY_KEYS, is_deeper
+from eligo.formats.records.shapes import REGISTRIES, TOOLS, Json
+from eligo.formats.refusals import FHIR
+from eligo.formats.registries.clinicaltrials import Study, study_document
+from eligo.formats.registries.fields import bulleted
+from eligo.formats.registries.named_fields import document_of
+from eligo.formats.source import NOT_UTF8, Record, Source, failure, is_undecoded, text_too_long, too_deep
 
 _Members = Mapping[str, msgspec.Raw]
 
@@ -33,50 +25,35 @@ _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _STUDY = msgspec.json.Decoder(Study)
 # Not strict, as a data frame may have written an offset as 6.0 or "6".
 _DOCUMENT = msgspec.json.Decoder(Document, strict=False)
-_FIELDS = {field.name for field in fields(Document)} - {"id", "text"}
-_LISTING = re.compile(r'\s*(?:\[\s*\{|\{(?:\s*"\w+"\s*:[^,\[{]*,){0,3}\s*"(?:' + "|".join(LIST_KEYS) + r')"\s*:\s*\[)')
+_FIELDS = {field.name for field in fields(Document)} - {"id", "text", "section"}
+_OWN_KEYS = _FIELDS | {"id", "text", "section"}
 _ID_IN_WRECK = re.compile(r'"(?:id|nctId)"\s*:\s*"([^"\\]{1,200})"')
+_SECTIONS = ("inclusion", "exclusion")
 
 
-def read_json(source: Source) -> Iterator[Record]:
-    with as_text(source.stream) as text:
-        for line, record in JsonCutter(text, source):
-            yield _record(record, source.place(line), source)
-
-
-def read_json_lines(source: Source) -> Iterator[Record]:
-    limit = source.limits.record_characters
-    with as_text(source.stream) as text:
-        for number, line in enumerate(bounded_lines(text, limit), 1):
-            # Files that were joined with `cat` have a byte-order mark wherever one of them began.
-            record = line.removeprefix(BOM).strip()
-            if len(line) > limit:
-                yield failure(source.place(number), record_too_long(source.limits), id=_guessed_id(record))
-            elif _LISTING.match(record):
-                yield from _listed(record, number, source)
-            elif record:
-                yield _record(record.removesuffix(","), source.place(number), source)
-
-
-def _listed(line: str, number: int, source: Source) -> Iterator[Record]:
-    """The records of a line that holds a whole array or page."""
-    place = source.place(number)
-    try:
-        for _, record in JsonCutter(io.StringIO(line), source, number):
-            yield _record(record, place, source)
-    except InputError as error:
-        yield failure(place, str(error).removeprefix(f"{place}: "))
-
-
-def _record(record: str, place: str, source: Source) -> Record:
-    id, text = _guessed_id(record), ""
+def read_record(record: str, place: str, number: int, source: Source) -> Record:
+    """`number` counts the file's records, and names one from an annotation tool that has no id."""
+    id, text = guessed_id(record), ""
     try:
         members = _members(record, source)
         if "protocolSection" in members:
             return place, study_document(_STUDY.decode(record), place)
-        document = _plain_document(members, place, source)
+        if "resourceType" in members and "text" not in members:
+            raise InputError(f"the record is {FHIR}.")
+        for keys, read_trial in REGISTRIES.items():
+            if keys <= members.keys() and not _has_text(members, source):
+                return place, read_trial(msgspec.json.decode(record), place)
+        spare_id, remarks = None, []
+        if rewritten := _from_a_tool(record, members):
+            spare_id, remarks = (
+                str(rewritten.pop("spare_id", None) or source.numbered(number)),
+                rewritten.pop("remarks"),
+            )
+            members = _MEMBERS.decode(msgspec.json.encode(rewritten))
+        document = _plain_document(members, spare_id, place, source)
         id, text = document.id, document.text
         if given := {key: value for key, value in members.items() if key in _FIELDS and bytes(value) != b"null"}:
+            document = replace(document, warnings=(*document.warnings, *(f"{place}: {remark}" for remark in remarks)))
             document = _annotated(document, given, place, source)
         return place, document
     except msgspec.ValidationError as error:
@@ -87,7 +64,7 @@ def _record(record: str, place: str, source: Source) -> Record:
         return failure(place, error, id=id, text=text)
 
 
-def _guessed_id(record: str) -> str | None:
+def guessed_id(record: str) -> str | None:
     """The id of a record that may not parse."""
     found = _ID_IN_WRECK.search(record, 0, 300)
     return found[1] if found else None
@@ -106,38 +83,77 @@ def _members(record: str, source: Source) -> _Members:
     return members
 
 
-def _plain_document(members: _Members, place: str, source: Source) -> Document:
+def _has_text(members: _Members, source: Source) -> bool:
+    return (source.reading.options.text_column or "text") in members
+
+
+def _has_own_entities(members: _Members) -> bool:
+    entities = bytes(members.get("entities", b"[]"))
+    return b'"spans"' in entities or not entities.startswith(b"[") or not entities[1:-1].strip()
+
+
+def _from_a_tool(record: str, members: _Members) -> Json | None:
+    if (members.keys() <= _OWN_KEYS and _has_own_entities(members)) or b'"spans"' in bytes(
+        members.get("entities", b"")
+    ):
+        return None
+    check_count(
+        sum(sum(map(bytes(value).count, (b"{", b"["))) for value in members.values() if bytes(value)[0] in b"[{")
+    )
+    whole: Json = msgspec.json.decode(record)
+    rewrite = next((rewrite for recognizes, rewrite in TOOLS if recognizes(whole)), None)
+    if rewrite is None and _has_own_entities(members):
+        return None
+    return {"remarks": [], **(rewrite or dict)({key: value for key, value in whole.items() if key != "remarks"})}
+
+
+def _plain_document(members: _Members, spare_id: str | None, place: str, source: Source) -> Document:
     """The id, the text and the registry's fields, which may go by the names of a table's columns."""
     options = source.reading.options
-    if not (options.id_column or options.text_column) and members.keys() - _FIELDS == {"id", "text"}:
-        keys = {"id": "id", "text": "text"}
-    else:
-        # In Eligo's own shape `criteria` is a list, not the text.
-        names = [key for key, value in members.items() if key == "text" or bytes(value)[:1] != b"["]
-        wanted = {
-            "id": (options.id_column,) if options.id_column else ("id", *TRIAL_ID, *OTHER_ID),
-            "text": (options.text_column,) if options.text_column else ("text", *CRITERIA),
-            **REGISTRY_COLUMNS,
-        }
-        keys = {field: names[index] for field, index in find_columns(names, wanted).items()}
+    keys = _keys(members, source)
+    missing = {"text": keys.keys().isdisjoint(("text", *_SECTIONS)), "id": "id" not in keys and not spare_id}
     for field, chosen in (("text", options.text_column), ("id", options.id_column)):
-        if field not in keys:
+        if missing[field] or (chosen and field not in keys):
             present = ", ".join(key[:40] for key in list(members)[:12]) or "none"
             raise InputError(
                 f'the record has no "{chosen or field}" and is no ClinicalTrials.gov v2 study. '
                 f"Its keys: {present}. Name the right one with --{field}-column."
             )
-    values = {field: _scalar(members[key], key) for field, key in keys.items()}
-    id, text = values.pop("id"), values.pop("text")
-    if not isinstance(text, str | None):
-        raise InputError(f'"{keys["text"]}" must be a string.')
+    values = {field: _value(members[key], key, listed=field in _SECTIONS) for field, key in keys.items()}
+    id = values.pop("id", spare_id)
+    for field in ("text", *_SECTIONS):
+        if not isinstance(values.get(field), str | None):
+            raise InputError(f'"{keys[field]}" must be a string.')
     if id is None or isinstance(id, bool) or not str(id).strip():
         raise InputError(f'"{keys["id"]}" must be a string that is not empty, or a number.')
-    document = trial_document("", text or "", {field: str(value) for field, value in values.items()}, place)
-    return replace(document, id=str(id))
+    cells = {field: "" if value is None else str(value) for field, value in values.items()}
+    return replace(document_of(str(id), cells, place), id=str(id))
 
 
-def _scalar(value: msgspec.Raw, key: str) -> str | float | None:
+def _keys(members: _Members, source: Source) -> dict[str, str]:
+    options = source.reading.options
+    if not (options.id_column or options.text_column) and members.keys() - _FIELDS - {"section"} == {"id", "text"}:
+        return {key: key for key in ("id", "text", "section") if key in members}
+    wanted = {
+        **trial_columns(options),
+        "id": (options.id_column,) if options.id_column else ("id", *TRIAL_ID, *OTHER_ID),
+        "text": (options.text_column,) if options.text_column else ("text", *CRITERIA),
+    }
+    # In Eligo's own shape `criteria` is a list, not the text.
+    names = [key for key, value in members.items() if key == "text" or bytes(value)[:1] != b"["]
+    keys = {field: names[index] for field, index in find_columns(names, wanted).items()}
+    if "kind" in keys and bytes(members[keys["kind"]])[:1] != b'"':
+        del keys["kind"]
+    if "text" in keys:
+        return {field: key for field, key in keys.items() if field not in _SECTIONS}
+    sections = find_columns(list(members), {section: wanted[section] for section in _SECTIONS})
+    return keys | {section: list(members)[index] for section, index in sections.items()}
+
+
+def _value(value: msgspec.Raw, key: str, *, listed: bool) -> str | float | None:
+    """A section may be `listed`, with a string for each criterion."""
+    if listed and bytes(value)[:1] == b"[":
+        return bulleted(msgspec.json.decode(value, type=list[str]))
     if bytes(value)[:1] in b"[{":
         raise InputError(f'"{key}" must be a string, not a list or an object.')
     scalar: str | float | None = msgspec.json.decode(value)
@@ -150,9 +166,16 @@ def _annotated(plain: Document, given: _Members, place: str, source: Source) -> 
     check_count(sum(bytes(value).count(b"{") for value in given.values()))
     # A string under `criteria` was the text.
     lists = {key: value for key, value in given.items() if key != "criteria" or bytes(value)[:1] != b'"'}
+    loose = None if _has_own_entities(lists) else lists.pop("entities")
     document = _DOCUMENT.decode(msgspec.json.encode({**lists, "id": plain.id, "text": plain.text}))
+    if loose:
+        placed = read_entities(msgspec.json.decode(loose), plain.text, place)
+        document = replace(document, entities=placed.entities, warnings=document.warnings + placed.warnings)
     document = replace(
-        document, registry=plain.registry | document.registry, warnings=document.warnings + plain.warnings
+        document,
+        section=plain.section,
+        registry=plain.registry | document.registry,
+        warnings=document.warnings + plain.warnings,
     )
     if document.status == "error" and not document.error:
         document = replace(document, error=f"{place}: the record's own status is error.")

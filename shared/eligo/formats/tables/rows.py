@@ -1,4 +1,4 @@
-"""Tables as people save them (CSV with any separator, TSV, xlsx), and CSV that is safe to open in a spreadsheet."""
+"""Tables as people save them (CSV with any separator, xlsx, Parquet), and CSV that is safe in a spreadsheet."""
 
 import csv
 import io
@@ -12,7 +12,7 @@ from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.formats.names import Columns, find_columns, plain_name
 from eligo.formats.source import BOM, NOT_UTF8, as_text, bounded_lines, head, is_binary, printable
-from eligo.formats.tables import workbook
+from eligo.formats.tables import parquet, workbook
 from eligo.formats.tables.separated import Cells, Dialect, separated_rows
 
 _SEPARATORS = ",\t;|"
@@ -84,6 +84,9 @@ def scan_table(
     start = head(stream)
     if start.startswith(b"PK\3\4"):
         yield from _workbook_rows(stream, name, columns, required, limits)
+        return
+    if start.startswith(parquet.SIGNATURE):
+        yield from _parquet_rows(stream, name, columns, required, limits)
         return
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name}: is an old or password-protected Office file. Save it as .xlsx or CSV UTF-8.")
@@ -157,6 +160,16 @@ def _workbook_rows(
     for title, rows in workbook.sheets(stream, name, limits):
         if title in found and _is_like(found[title].positions.keys(), fields, required):
             yield from _body(rows, _accepted(found[title], name, columns, ()), f"{name}, sheet {title}, row")
+
+
+def _parquet_rows(
+    stream: BinaryIO, name: str, columns: Columns, required: Collection[str], limits: Limits
+) -> Iterator[Row]:
+    names = parquet.column_names(stream, name)
+    header = _accepted(Header(number=0, names=names, positions=find_columns(names, columns)), name, columns, required)
+    rows = parquet.parquet_rows(stream, name, sorted({names[index] for index in header.positions.values()}), limits)
+    cells = (Cells(n, [workbook.cell_text(row.get(column)) for column in names]) for n, row in enumerate(rows, 1))
+    yield from _body(cells, header, f"{name}, row")
 
 
 def _is_like(fields: Collection[str], best: Collection[str], required: Collection[str]) -> bool:

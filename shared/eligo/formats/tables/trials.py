@@ -1,20 +1,29 @@
-"""A table with a row for each trial."""
+"""A table with a row for each trial, or for each criterion."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 from eligo.core.errors import InputError
-from eligo.formats.names import REGISTRY_COLUMNS, TRIAL_ID, plain_name, trial_columns
+from eligo.formats.names import TRIAL_ID, Columns, plain_name, trial_columns
 from eligo.formats.options import ReadOptions
-from eligo.formats.registries.clinicaltrials import trial_document
-from eligo.formats.source import Record, Source, failure, printable
+from eligo.formats.registries.aact import with_line_ends
+from eligo.formats.registries.fields import section_named
+from eligo.formats.registries.named_fields import document_of
+from eligo.formats.source import HEAD_BYTES, Record, Source, failure, printable
+from eligo.formats.tables.criterion_rows import joined_by_trial
 from eligo.formats.tables.rows import Header, MissingColumnError, Row, scan_table, text_header
 from eligo.formats.tables.separated import Dialect
 
 _SECTIONS = ("inclusion", "exclusion")
-# AACT writes a line end as ~, but keeps the ~ of "18~65", "(~2 mg)" and Markdown's "\~". "~2. Age" is a list item.
-_AACT_LINE_END = re.compile(r"(?P<meant>(?<=\\)~(?!~)|(?<=[\d( ])~(?=\d)(?!\d{1,3}[.)](?!\d)))|~")
+_NAME = re.compile(r"#?[^\W\d][\w.()/-]*(?: [\w.()/#-]+){0,3}")
+_CODE = re.compile(r"(?=.*[0-9])[A-Za-z]+[-_/]?[\w/-]*|[0-9]{4}-[0-9-]+")
+_LIKE_AN_ID = re.compile(
+    r"nct(?:id|n[ou]|$)|^nct|eudract|isrctn|(?:trial|study|protocol|regist[a-z]+)(?:id|number|no|code)"
+)
 _EXCEL_CELL_CHARACTERS = 32_767
 
 
@@ -24,6 +33,8 @@ def looks_like_table(start: bytes, options: ReadOptions) -> bool:
     if not header:
         return False
     if options.text_column and "text" in header.positions:
+        return True
+    if is_unnamed_table(start.decode("utf-8-sig", errors="replace")):
         return True
     if header.fit[1] < 2:
         return False
@@ -35,24 +46,80 @@ def looks_like_table(start: bytes, options: ReadOptions) -> bool:
     return _has_criteria(header) or (names_trials and header.fit[1] > 2)
 
 
+def is_unnamed_table(text: str) -> bool:
+    """Whether a text has a header of names and then rows of as many cells, with an id in each."""
+    for separator in "\t,;|":
+        header, *rows = [
+            row for row in islice(csv.reader(io.StringIO(text[:HEAD_BYTES], newline=""), delimiter=separator), 5) if row
+        ] or [[]]
+        is_header = len(header) > 1 and all(_NAME.fullmatch(name) for name in header)
+        if is_header and rows and all(len(row) == len(header) for row in rows[:2]):
+            return any(all(_CODE.fullmatch(row[column]) for row in rows[:2]) for column in range(len(header)))
+    return False
+
+
 def read_trial_table(source: Source) -> Iterator[Record]:
+    rows = _rows(source, trial_columns(source.reading.options))
+    first = next(rows)
+    note = None
+    if "id" not in first.cells:
+        rows, note = _with_unusual_id(source, first, rows)
+        first = next(rows)
+    by_criterion = (
+        bool(first.cells.get("text"))
+        and "id" in first.cells
+        and ("section" in first.cells or section_named(first.cells.get("kind", "")) is not None)
+    )
+    records = _records(chain([first], rows), source, by_criterion=by_criterion)
+    for place, document in joined_by_trial(records, source.limits) if by_criterion else records:
+        yield place, replace(document, warnings=(note, *document.warnings)) if note else document
+        note = None
+
+
+def _rows(source: Source, columns: Columns) -> Generator[Row, None, None]:
     options = source.reading.options
-    columns = trial_columns(options)
     required = [field for field, chosen in (("id", options.id_column), ("text", options.text_column)) if chosen]
-    number = 0
+    row = None
     try:
-        for number, row in enumerate(
-            scan_table(source.stream, source.name, columns, required, limits=source.limits), 1
-        ):
+        for row in scan_table(source.stream, source.name, columns, required, limits=source.limits):
             if not _has_criteria(row.header):
                 raise _no_criteria(source.name, row.header)
-            yield _record(row, f"{source.path.stem}-{number}")
+            yield row
     except MissingColumnError as error:
         if any(field not in error.header.positions for field in required):
             raise
         raise _no_criteria(source.name, error.header) from None
-    if not number:
+    if not row:
         raise InputError(f"{source.name}: the table has a header but no rows.")
+
+
+def _with_unusual_id(
+    source: Source, first: Row, rest: Generator[Row, None, None]
+) -> tuple[Generator[Row, None, None], str | None]:
+    """The rows again, with the one column whose name speaks of a trial's id, and what the user should know."""
+    rest.close()
+    header, columns = first.header, trial_columns(source.reading.options)
+    others = [name for i, name in enumerate(header.names) if name.strip() and i not in header.positions.values()]
+    likely = [name for name in others if _LIKE_AN_ID.search(plain_name(name))]
+    if len(likely) == 1:
+        note = f"{source.name}: the ids were taken from the column {printable(likely[0])!r}. --id-column names another."
+        return _rows(source, {**columns, "id": likely}), note
+    note = (
+        f"{source.name}: no column of ids was found, so each row is a trial named after its number. "
+        f"Its columns: {header.listed()}. Name the right one with --id-column."
+    )
+    return _rows(source, columns), note if others else None
+
+
+def _records(rows: Iterable[Row], source: Source, *, by_criterion: bool) -> Iterator[Record]:
+    above: dict[str, str] = {}
+    for number, row in enumerate(rows, 1):
+        if by_criterion and above and not row.cells["id"].strip():
+            # Of cells that are merged down a column, only the first has the value.
+            merged = {field: above[field] for field in ("id", "section") if not row.cells.get(field, "-").strip()}
+            row = replace(row, cells=row.cells | merged)
+        above = row.cells
+        yield _record(row, f"{source.path.stem}-{number}")
 
 
 def _has_criteria(header: Header) -> bool:
@@ -76,8 +143,10 @@ def _record(row: Row, spare_id: str) -> Record:
     id = row.cells.get("id", "").strip()
     if row.problem:
         return failure(row.place, row.problem, id=id[:200])
-    fields = {field: cell for field, cell in row.cells.items() if field in REGISTRY_COLUMNS}
-    document = trial_document(id or printable(spare_id), _text(row), fields, row.place)
+    cells = row.cells
+    if _is_from_aact(cells.get("text", ""), row.header):
+        cells = cells | {"text": with_line_ends(cells["text"])}
+    document = document_of(id or printable(spare_id), cells, row.place)
     warnings = list(document.warnings)
     if row.is_short:
         warnings.append(f"{row.place}: the row has fewer cells than the header. Was a cell of many lines not quoted?")
@@ -86,16 +155,6 @@ def _record(row: Row, spare_id: str) -> Record:
     if any(len(cell) == _EXCEL_CELL_CHARACTERS for cell in row.cells.values()):
         warnings.append(f"{row.place}: the text is as long as an Excel cell can be, so its end was probably cut off.")
     return row.place, replace(document, warnings=tuple(warnings))
-
-
-def _text(row: Row) -> str:
-    """The criteria. Inclusion and exclusion in columns of their own are joined under the registry's headings."""
-    if text := row.cells.get("text"):
-        return (
-            _AACT_LINE_END.sub(lambda tilde: tilde["meant"] or "\n", text) if _is_from_aact(text, row.header) else text
-        )
-    parts = [(section, row.cells.get(section, "")) for section in _SECTIONS]
-    return "\n\n".join(f"{section.capitalize()} Criteria:\n\n{part}" for section, part in parts if part.strip())
 
 
 def _is_from_aact(text: str, header: Header) -> bool:

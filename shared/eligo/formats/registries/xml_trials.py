@@ -1,22 +1,32 @@
-"""The registry's legacy XML: a `clinical_study`, or any number of them under one root."""
+"""The registries' XML: ClinicalTrials.gov's legacy `clinical_study` and ICTRP's `Trial`, any number under one root."""
 
 from collections.abc import Iterator
 from typing import NoReturn
 from xml.parsers import expat
 
 from eligo.core.errors import InputError
-from eligo.formats.registries.clinicaltrials import trial_document
+from eligo.formats.registries.named_fields import document_of
 from eligo.formats.source import Record, Source, failure, record_too_long, too_deep
 
-_STUDY = "clinical_study"
-_FIELDS = {
-    ("id_info", "nct_id"): "id",
-    ("eligibility", "criteria"): "text",
-    ("eligibility", "minimum_age"): "minimum_age",
-    ("eligibility", "maximum_age"): "maximum_age",
-    ("eligibility", "gender"): "sex",
-    ("eligibility", "sex"): "sex",
-    ("eligibility", "healthy_volunteers"): "healthy_volunteers",
+# For the element that holds a trial, the path within it to each field, in lower case. The id comes first.
+_LAYOUTS: dict[str, dict[tuple[str, ...], str]] = {
+    "clinical_study": {
+        ("id_info", "nct_id"): "id",
+        ("eligibility", "criteria"): "text",
+        ("eligibility", "minimum_age"): "minimum_age",
+        ("eligibility", "maximum_age"): "maximum_age",
+        ("eligibility", "gender"): "sex",
+        ("eligibility", "sex"): "sex",
+        ("eligibility", "healthy_volunteers"): "healthy_volunteers",
+    },
+    "trial": {
+        ("trialid",): "id",
+        ("inclusion_criteria",): "inclusion",
+        ("exclusion_criteria",): "exclusion",
+        ("inclusion_agemin",): "minimum_age",
+        ("inclusion_agemax",): "maximum_age",
+        ("inclusion_gender",): "sex",
+    },
 }
 
 
@@ -33,7 +43,9 @@ def read_xml(source: Source) -> Iterator[Record]:
         if not chunk:
             break
     if not studies.count:
-        raise InputError(f"{source.name}: this XML (<{studies.root}>) holds no ClinicalTrials.gov <{_STUDY}>.")
+        raise InputError(
+            f"{source.name}: this XML (<{studies.root}>) holds no ClinicalTrials.gov <clinical_study> or ICTRP <Trial>."
+        )
 
 
 class _Studies:
@@ -48,6 +60,7 @@ class _Studies:
         self._open: list[str] = []
         # The depth and place of the study being read.
         self._study: tuple[int, str] | None = None
+        self._fields: dict[tuple[str, ...], str] = {}
         self._pieces: dict[str, list[str]] = {}
         self._unfinished_bytes = 0
         self._parser = expat.ParserCreate()
@@ -78,14 +91,15 @@ class _Studies:
         self.root = self.root or name[:60]
         if len(self._open) > self._source.limits.nesting:
             self._fail(too_deep(self._source.limits))
-        if self._open[-1] == _STUDY and not self._study:
+        if self._open[-1] in _LAYOUTS and not self._study:
+            self._fields = _LAYOUTS[self._open[-1]]
             self._study = len(self._open), self._source.place(self._parser.CurrentLineNumber)
         elif self._open[-1] == "textblock" and self._field() == "text":
             self._pieces.setdefault("textblock", [])
 
     def _field(self) -> str | None:
         within = self._open[self._study[0] :] if self._study else []
-        return _FIELDS.get((within[0], within[1])) if len(within) > 1 else None
+        return self._fields.get(tuple(within[:2])) or self._fields.get(tuple(within[:1]))
 
     def _characters(self, text: str) -> None:
         if field := self._field():
@@ -104,8 +118,8 @@ class _Studies:
         id, around = fields.pop("id", ""), fields.pop("text", "")
         text = fields.pop("textblock", around)
         if not id.strip():
-            return failure(place, "the study has no <nct_id>.", text=text)
-        return place, trial_document(id, text, fields, place)
+            return failure(place, f"the study has no <{next(iter(self._fields))[-1]}>.", text=text)
+        return place, document_of(id.strip(), {**fields, "text": text}, place)
 
     def _refuse_entity(self, name: str, *_details: object) -> None:
         self._fail(f"the XML has an entity of its own ({name[:40]}), and those are never expanded.")

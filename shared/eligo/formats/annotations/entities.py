@@ -1,0 +1,88 @@
+"""Entities as programs write them in JSON: with `start` and `end`, or, from a language model, with no offsets."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+
+from eligo.core.errors import InputError
+from eligo.documents.cleaning import clean, clean_text
+from eligo.documents.entity import Entity
+
+_NAMES = {
+    "type": ("type", "label", "labels", "entity_type", "entity_group", "tag", "category"),
+    "start": ("start", "start_offset", "start_char", "begin"),
+    "end": ("end", "end_offset", "end_char"),
+    "text": ("text", "mention", "span", "word", "entity"),
+}
+_MOST_TO_PLACE = 2_000
+_MOST_QUOTED = 5
+#: In the warning about entities that could not be placed. Its first group is their number.
+UNPLACED = re.compile(r": ([0-9]+) of [0-9]+ entities have no offsets and are not in the text")
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    entities: tuple[Entity, ...]
+    warnings: tuple[str, ...]
+
+
+def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
+    """Raises msgspec.ValidationError or InputError if an item is no entity."""
+    entities = [entity for number, item in enumerate(items, 1) for entity in _entities(item, number)]
+    adrift = [entity for entity in entities if not entity.spans]
+    if not adrift:
+        return Placed(tuple(entities), ())
+    if len(adrift) > _MOST_TO_PLACE:
+        raise InputError(f"more than the limit of {_MOST_TO_PLACE:,} entities have no offsets.")
+    placer = _Placer(text)
+    placed = [entity if entity.spans else placer.place(entity) for entity in entities]
+    lost = [repr(entity.text[:40]) for entity in placed if not entity.spans]
+    warning = (
+        f"{place}: {len(lost)} of {len(entities)} entities have no offsets and are not in the text, "
+        f"so they are left out: {', '.join(lost[:_MOST_QUOTED])}."
+    )
+    return Placed(tuple(entity for entity in placed if entity.spans), (warning,) if lost else ())
+
+
+def _entities(item: Any, number: int) -> Iterator[Entity]:
+    """One for each label that the item has."""
+    if isinstance(item, list) and len(item) in (3, 4):
+        item = dict(zip(("start", "end", "type"), item, strict=False))
+    if not isinstance(item, Mapping):
+        raise InputError(f'entity {number} must be an object such as {{"type": …, "start": …, "end": …}}.')
+    given = {field: next((item[n] for n in names if item.get(n) is not None), None) for field, names in _NAMES.items()}
+    has_offsets = given["start"] is not None and given["end"] is not None
+    spans = item.get("spans") or ([(given["start"], given["end"])] if has_offsets else [])
+    types = given["type"] if isinstance(given["type"], list) else [given["type"]]
+    if not types or None in types or not (spans or given["text"]):
+        raise InputError(f"entity {number} needs a type and at least one span, or its text.")
+    own = {key: value for key, value in item.items() if value is not None}
+    for index, type in enumerate(types):
+        id = "" if index else str(own.get("id", ""))
+        fields = {**own, "id": id, "type": str(type), "spans": spans, "text": given["text"] or ""}
+        yield msgspec.convert(fields, Entity, strict=False)
+
+
+class _Placer:
+    """A mention goes to its next occurrence as whole words that no mention of its type has taken."""
+
+    def __init__(self, text: str) -> None:
+        self._source = text
+        self._clean = clean(text, 0, len(text))
+        self._taken: set[tuple[int, int, str]] = set()
+        self._position = 0
+
+    def place(self, entity: Entity) -> Entity:
+        words = clean_text(entity.text).strip()[:1000]
+        before, after = (r"(?<![^\W_])" * words[:1].isalnum(), r"(?![^\W_])" * words[-1:].isalnum())
+        pattern = re.compile(before + re.escape(words) + after, re.IGNORECASE)
+        for start in (self._position, 0) if words else ():
+            for found in pattern.finditer(self._clean.text, start):
+                if (*found.span(), entity.type) not in self._taken:
+                    self._taken.add((*found.span(), entity.type))
+                    self._position = found.start()
+                    return replace(entity, spans=(self._clean.to_source(*found.span()),), text="")
+        return entity
