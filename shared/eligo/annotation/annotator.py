@@ -7,6 +7,7 @@ from typing import Literal
 
 from eligo.annotation.components import ComponentFiles, Components, load_components
 from eligo.annotation.passages import AnnotatedLine, PassageAnnotator
+from eligo.annotation.remarks import refuse_mistaken_text, remarks_on
 from eligo.core.errors import EligoError, InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.core.logs import failure_site
@@ -53,7 +54,9 @@ class Annotator:
     def _annotate(self, document: Document, mode: SplitMode) -> Document:
         if len(document.text) > (most := self._limits.document_characters):
             raise InputError(f"The text is over {most:,} characters, the limit in ELIGO_MAX_DOCUMENT_CHARACTERS.")
-        found = split(document.text, mode, max_criteria=self._limits.criteria, max_depth=self._limits.list_depth)
+        refuse_mistaken_text(document.text)
+        limits, section = self._limits, document.section or "unknown"
+        found = split(document.text, mode, section=section, max_criteria=limits.criteria, max_depth=limits.list_depth)
         families = families_of(replace(document, criteria=found))
         annotated = self._passages.annotate([family.outline for family in families])
         criteria: dict[int, Criterion] = {}
@@ -73,7 +76,7 @@ class Annotator:
         document = replace(
             document,
             status="ok" if criteria else "empty",
-            warnings=document.warnings + self._components.warnings,
+            warnings=(*document.warnings, *remarks_on(document.text, mode, found), *self._components.warnings),
             versions=self._components.versions,
             criteria=tuple(criteria[index] for index in range(len(found))),
             entities=tuple(entities),
@@ -94,7 +97,9 @@ def annotator_for(files: ComponentFiles, settings: Settings) -> Annotator:
 def _unannotated(document: Document) -> Document:
     """The document as it was before any annotator, Eligo or another, saw it."""
     warnings = () if document.versions else document.warnings
-    return Document(id=document.id, text=document.text, registry=document.registry, warnings=warnings)
+    return Document(
+        id=document.id, text=document.text, registry=document.registry, section=document.section, warnings=warnings
+    )
 
 
 def _placed_criterion(criterion: Criterion, line: AnnotatedLine, text: CleanText, confidence: float) -> Criterion:

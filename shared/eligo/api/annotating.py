@@ -14,6 +14,7 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_path
+from eligo.formats.registries.fields import section_named
 from eligo.jobs.annotate.options import KIND
 from eligo.store.access import OPERATOR
 from eligo.store.catalog import get_resource
@@ -39,7 +40,7 @@ def annotate(
     lexicon: str | None = None,
     vocabulary: str | None = None,
 ) -> Document:
-    """Annotate a text, a `Document`, or a dict with `id` and `text`. The options are those of `eligo annotate`."""
+    """Annotate a text, a `Document`, or a dict with `id`, `text` and perhaps `section`, as `eligo annotate` does."""
     return next(annotate_all([trial], split=split, model=model, lexicon=lexicon, vocabulary=vocabulary))
 
 
@@ -75,7 +76,8 @@ def _document(trial: Trial, number: int) -> Document:
     fields = trial if isinstance(trial, Mapping) else {}
     id = str(number if fields.get("id") is None else fields["id"])
     if isinstance(fields.get("text"), str):
-        return Document(id=id, text=fields["text"], registry=fields.get("registry") or {})
+        section = section_named(str(fields.get("section")))
+        return Document(id=id, text=fields["text"], registry=fields.get("registry") or {}, section=section)
     return Document(id=id, text="", status="error", error=f"Trial {number} is not a text, and has no `text`.")
 
 

@@ -12,6 +12,7 @@ from werkzeug.utils import redirect
 from eligo.categories.builtin import CATEGORIES, NONE
 from eligo.core.errors import ConflictError
 from eligo.documents import phrasing
+from eligo.documents.cleaning import clean_text
 from eligo.gateway.backend import caller, database
 from eligo.jobs.registry import formats_of
 from eligo.lexicon.semantic_types import name_of
@@ -93,6 +94,7 @@ def add_template_words(app: Flask) -> None:
         KIND_NAMES=KIND_NAMES, formats_of=formats_of, now=time.time, phrasing=phrasing, with_arguments=with_arguments
     )
     app.jinja_env.filters.update(
+        clean_text=clean_text,
         category_name=category_name,
         semantic_type_name=name_of,
         span_of_time=span_of_time,

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
+from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Role
@@ -141,7 +142,7 @@ def _owners(quantity: Attribute) -> Sequence[str]:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.split())
+    return clean_text(text).strip()
 
 
 def _words(proviso: Proviso, text: str) -> str:

@@ -13,6 +13,8 @@ _LINES_AT_AN_EDGE = 6
 _PAGE_NUMBER = re.compile(r"[-–\s]*(?:page ?)?#(?: ?(?:of|/) ?#)?[-–\s]*")
 _FIRST_WORD = re.compile(r"\S*")
 _OUTLINE_NUMBER = re.compile(r"(?:[0-9]{1,2}(?:\.[0-9]{1,2})*|[A-Z](?:\.[0-9]{1,2})+)\.?\s+[A-Z]")
+# In heights of type. A line that starts further in is listed under the one above.
+_DEEPEST_HANG = 4
 _ENDS_CLAUSE = (".", ";", ":")
 
 
@@ -36,11 +38,10 @@ def paragraphs_of(pages: Sequence[Page], *, is_measured: bool = True) -> Iterato
     pieces: list[str] = []
     above: PrintedLine | None = None
     bodies = _without_running_lines(pages, is_measured)
-    ends = sorted(line.right for body in bodies for line in body)
-    # A wide table or a page on its side does not set the margin.
-    usual_margin = ends[int(0.9 * (len(ends) - 1))] if ends else 0
+    ends = sorted(max(line.right for line in body) for body in bodies if body)
+    # Neither a page on its side nor one of short lines sets the margin.
+    margin = ends[len(ends) // 2] if ends else 0
     for number, body in enumerate(bodies, 1):
-        margin = min(usual_margin, max((line.right for line in body), default=0)) if len(body) > 20 else usual_margin
         for line in body:
             if open_paragraph and above and _goes_on(open_paragraph, above, line, margin, is_first=line is body[0]):
                 pieces.append(line.text if re.search(r"\w-$", above.text) else f" {line.text}")
@@ -69,11 +70,14 @@ def _goes_on(paragraph: Paragraph, above: PrintedLine, line: PrintedLine, margin
     hangs = line.left > paragraph.indent + above.size / 2
     if is_new_item and not (hangs and (not marker or marker[0].doubtful) and line.text[:2] != "o "):
         return False
+    if line.left > above.left + _DEEPEST_HANG * above.size and not line.text[0].islower():
+        return False
     if not is_first and line.top - above.top > 2.6 * above.size:
         return False
     word = _FIRST_WORD.findall(line.text)[0]
-    room = (line.right - line.left) / len(line.text) * (len(word) + 3)
-    if above.right + room < margin:
+    room = min((line.right - line.left) / len(line.text), 0.7 * line.size) * (len(word) + 3)
+    # A list may be set in from the right too.
+    if above.right + room < (0.9 * margin if hangs and not above.text.endswith(_ENDS_CLAUSE) else margin):
         # In a table's cell or a narrow column, lines end early.
         return line.text[:2].islower() and not above.text.endswith(_ENDS_CLAUSE) and line.left > paragraph.indent - 2
     return hangs or not above.text.endswith(_ENDS_CLAUSE) or line.text[0].islower()

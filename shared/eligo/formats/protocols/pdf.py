@@ -3,7 +3,9 @@
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from ctypes import c_double
 from dataclasses import dataclass, field
+from math import hypot
 from statistics import median
 from typing import Any
 
@@ -95,7 +97,7 @@ class _Draft:
 def _drafts(text: Any) -> Iterator[_Draft]:
     from pypdfium2 import raw
 
-    draft, box = _Draft(), raw.FS_RECTF()
+    draft, box, matrix, x, baseline = _Draft(), raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double()
     for index in range(text.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text.raw, index), 0x10FFFF))
         if character.isspace() or character == "\0":
@@ -103,9 +105,12 @@ def _drafts(text: Any) -> Iterator[_Draft]:
             draft.characters += " " * (character not in "\r\n\0")
             continue
         raw.FPDFText_GetLooseCharBox(text.raw, index, box)
-        size = box.top - box.bottom
-        if not draft.takes(box.left, box.bottom, size):
+        # A box is as high as its glyph in some fonts, so height and size come from the way the type is set.
+        raw.FPDFText_GetCharOrigin(text.raw, index, x, baseline)
+        raw.FPDFText_GetMatrix(text.raw, index, matrix)
+        size = abs(raw.FPDFText_GetFontSize(text.raw, index)) * hypot(matrix.c, matrix.d) or box.top - box.bottom
+        if not draft.takes(box.left, baseline.value, size):
             yield draft
             draft = _Draft()
-        draft.add(character, box.left, box.right, box.bottom, size)
+        draft.add(character, box.left, box.right, baseline.value, size)
     yield draft

@@ -7,6 +7,8 @@ from dataclasses import fields, replace
 import msgspec
 
 from eligo.core.errors import InputError
+from eligo.documents.cleaning import clean_text
+from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.formats.annotations.entities import read_entities
 from eligo.formats.annotations.mentions import check_count, checked
@@ -26,7 +28,7 @@ _STUDY = msgspec.json.Decoder(Study)
 # Not strict, as a data frame may have written an offset as 6.0 or "6".
 _DOCUMENT = msgspec.json.Decoder(Document, strict=False)
 _FIELDS = {field.name for field in fields(Document)} - {"id", "text", "section"}
-_OWN_KEYS = _FIELDS | {"id", "text", "section"}
+_OWN_KEYS = _FIELDS | {"id", "text", "section", "form"}
 _ID_IN_WRECK = re.compile(r'"(?:id|nctId)"\s*:\s*"([^"\\]{1,200})"')
 _SECTIONS = ("inclusion", "exclusion")
 
@@ -55,6 +57,8 @@ def read_record(record: str, place: str, number: int, source: Source) -> Record:
         if given := {key: value for key, value in members.items() if key in _FIELDS and bytes(value) != b"null"}:
             document = replace(document, warnings=(*document.warnings, *(f"{place}: {remark}" for remark in remarks)))
             document = _annotated(document, given, place, source)
+        if bytes(members.get("form", b""))[:1] == b'"' and not document.criteria and text.strip():
+            document = _with_form(document, msgspec.json.decode(members["form"]))
         return place, document
     except msgspec.ValidationError as error:
         return failure(place, f"{error}.", id=id, text=text)
@@ -62,6 +66,15 @@ def read_record(record: str, place: str, number: int, source: Source) -> Record:
         return failure(place, f"not valid JSON: {str(error).removeprefix('JSON is malformed: ')}.", id=id)
     except InputError as error:
         return failure(place, error, id=id, text=text)
+
+
+def _with_form(document: Document, form: str) -> Document:
+    """A record with a `form` is one criterion, however many sentences it has."""
+    text = document.text
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    section = document.section or "unknown"
+    criterion = Criterion(start=start, end=end, text=clean_text(text[start:end]), section=section, form=form or None)
+    return replace(document, criteria=(criterion,))
 
 
 def guessed_id(record: str) -> str | None:

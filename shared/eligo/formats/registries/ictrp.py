@@ -38,7 +38,13 @@ def ictrp_document(id: str, inclusion: str, exclusion: str, fields: Mapping[str,
             *(textwrap.dedent(_LABEL.sub("", part)).strip("\n").rstrip() for part in (inclusion, exclusion))
         )
     document = trial_document(id, text, fields, place)
+    warnings = list(document.warnings)
     if lost := _LOST_SIGN.search(text):
-        warning = f"{place}: ICTRP writes = for both ≥ and ≤. Check limits such as {lost[0][:20]!r} at their source."
-        return replace(document, warnings=(*document.warnings, warning))
-    return document
+        warnings.append(
+            f"{place}: ICTRP writes = for both ≥ and ≤. Check limits such as {lost[0][:20]!r} at the source."
+        )
+    if id.startswith("EUCTR") and not form:
+        warnings.append(
+            f"{place}: the EU's age form does not end the inclusion criteria, so they were probably cut off."
+        )
+    return replace(document, warnings=tuple(warnings))

@@ -48,7 +48,7 @@ def looks_like_table(start: bytes, options: ReadOptions) -> bool:
 
 def is_unnamed_table(text: str) -> bool:
     """Whether a text has a header of names and then rows of as many cells, with an id in each."""
-    for separator in "\t,;|":
+    for separator in filter(text[:200].partition("\n")[0].__contains__, "\t,;|"):
         header, *rows = [
             row for row in islice(csv.reader(io.StringIO(text[:HEAD_BYTES], newline=""), delimiter=separator), 5) if row
         ] or [[]]
