@@ -27,6 +27,8 @@ class PrintedLine:
     right: float
     top: float
     size: float
+    #: Whether a wide gap parts it into columns, as between a drug and its washout.
+    is_row: bool = False
 
 
 Page = Sequence[PrintedLine]
@@ -70,7 +72,8 @@ def _goes_on(paragraph: Paragraph, above: PrintedLine, line: PrintedLine, margin
     hangs = line.left > paragraph.indent + above.size / 2
     if is_new_item and not (hangs and (not marker or marker[0].doubtful) and line.text[:2] != "o "):
         return False
-    if line.left > above.left + _DEEPEST_HANG * above.size and not line.text[0].islower():
+    is_set_apart = above.is_row or line.is_row or line.left > above.left + _DEEPEST_HANG * above.size
+    if is_set_apart and not line.text[0].islower():
         return False
     if not is_first and line.top - above.top > 2.6 * above.size:
         return False

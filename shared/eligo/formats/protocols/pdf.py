@@ -17,6 +17,7 @@ from eligo.formats.source import Record, Source, printable
 _MOST_PAGES = 3_000
 # A scanner may stamp each page with a line of real text.
 _FEWEST_CHARACTERS = 10
+_LONGEST_MARKER = 7
 # PDFium's marks for a hyphen at the end of a line.
 _HYPHENS = "\x02\ufffe"
 # PDFium must not be called from two threads at once.
@@ -68,6 +69,7 @@ class _Draft:
     characters: list[str] = field(default_factory=list)
     sizes: list[float] = field(default_factory=list)
     is_raised: bool = False
+    is_row: bool = False
 
     def takes(self, left: float, bottom: float, size: float) -> bool:
         height = max(size, self.size)
@@ -80,6 +82,7 @@ class _Draft:
             self.characters[-1] = self.characters[-1].strip() + "^"
         elif self.sizes and left > self.right + size / 4:
             self.characters.append(" ")
+        self.is_row |= len(self.sizes) > _LONGEST_MARKER and left > self.right + 2 * size
         if not self.sizes:
             self.left = left
         if not is_small:
@@ -91,7 +94,9 @@ class _Draft:
     def line(self, page_height: float) -> PrintedLine:
         text = printable(" ".join("".join(self.characters).split()))
         top = page_height - self.bottom
-        return PrintedLine(text=text, left=self.left, right=self.right, top=top, size=median(self.sizes))
+        return PrintedLine(
+            text=text, left=self.left, right=self.right, top=top, size=median(self.sizes), is_row=self.is_row
+        )
 
 
 def _drafts(text: Any) -> Iterator[_Draft]:
