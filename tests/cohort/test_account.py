@@ -14,10 +14,10 @@ from eligo.cohort.leaves import Leaves
 from eligo.cohort.nodes import Group, Not
 from eligo.cohort.overrides import Override
 from eligo.cohort.trial import Trial
-from eligo.cohort.units import Units
 from eligo.documents.document import Document
 from eligo.documents.logic import Logic
 from eligo.lexicon.omop.linking import load_linker
+from eligo.lexicon.omop.units import Units
 from eligo.review.corrections import Edit
 from eligo.review.reviewing import edited
 from tests.cohort.cdm import criteria, trial
@@ -45,7 +45,9 @@ def said(found):
         ('{C:Upsets} (e.g. asthma) => has("Upsets", like=["asthma"])', "“Upsets” has no concept"),
         ('No bad {C:upsets}, as asthma => not has("upsets", only=["bad"], like=["asthma"])', "does not say “bad”"),
         ("{C:MS}", "Multiple sclerosis"),
-        ('{M:Platelets} > 100 => has("Platelets", value="> 100")', "has no unit"),
+        ('{M:Hemoglobin} > 9 => has("Hemoglobin", value="> 9")', "has no unit"),
+        ('{M:LVEF} ≤ 0.40 => has("LVEF", value="<= 0.4")', "a fraction"),
+        ("{D:Corticosteroids}", "only the common ingredients"),
         ('Adequate {M:hemoglobin} => has("hemoglobin", only=["Adequate"])', "no threshold"),
         ('Up to 2 lines of {P:chemotherapy} => has("chemotherapy", only=["Up to 2 lines"])', "cannot be checked"),
         (UNCONTROLLED, "does not say “Uncontrolled”"),
@@ -75,6 +77,7 @@ def test_a_part_in_doubt_goes_to_chart_review(build, line, why):
         ('{Q:Brittle} {C:asthma} => has("asthma", only=["Brittle"])', "] up to index"),
         ('{C:Asthma} worse within 2 weeks => has("Asthma", only=["worse within 2 weeks"])', "] up to index"),
         ('Stage IV {C:breast cancer} => has("breast cancer", value="[4, 4]")', "Malignant tumor of breast"),
+        ('No prior {D:corticosteroids} => not has("corticosteroids")', "no prednisone"),
         ('{S:Age} 6 months to 17 years => age("[0.5, 17]")', "age ≥ 0 and ≤ 17"),
         ('No prior {C:asthma} or {C:byssinosis} => not (has("asthma") or has("byssinosis"))', "no Asthma"),
         (
@@ -111,6 +114,7 @@ def test_leaving_a_part_out_is_said_to_widen(build, line, test):
         ('{C:Asthma} for at least 30 days => has("Asthma", only=["for at least 30 days"])', "30 or more days"),
         ('{C:Wheeziness} (asthma) => has("Wheeziness", same=["asthma"])', "Asthma"),
         ('No {C:frailty}, ECOG 3-4 => not has("frailty", value="[3, 4]")', "no ECOG performance status"),
+        ('{M:HbA1c} > 7 => has("HbA1c", value="> 7")', "> 7 %"),
         ('Documented {C:asthma} => has("asthma", only=["Documented"])', "Asthma"),
         ('{Q:Severe} {C:cytopenia} => has("cytopenia")', "Cytopenia ["),
     ],

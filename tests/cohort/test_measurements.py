@@ -8,9 +8,10 @@ from eligo.cohort import measurements
 from eligo.cohort.atlas import InclusionRule, definition
 from eligo.cohort.choices import Choices
 from eligo.cohort.nodes import ConceptSet, Period, Records
-from eligo.cohort.units import Units
 from eligo.documents.quantities import Value
+from eligo.lexicon.omop.units import Units
 from eligo.lexicon.omop.vocabulary import OmopConcept
+from eligo.lexicon.things import find
 from tests.cohort.cdm import Patient, lab, members
 from tests.lexicon.omop.made_up import ID
 
@@ -25,7 +26,7 @@ def passing(threshold, patients, wanted=True, days=30, **chosen):
 
 
 def threshold(**value):
-    return measurements.of_value(Value(**value), [], TEST, Units([]))
+    return measurements.of_value(Value(**value), [], None, Units([]))
 
 
 @pytest.mark.parametrize(("values", "wanted"), [("any", True), ("any", False), ("latest", True)])
@@ -89,7 +90,7 @@ def test_results_in_a_word_are_read_from_the_range(outcome, expected):
 
 def test_a_restated_threshold_keeps_its_own_number():
     limit = measurements.of_value(
-        Value(high=1.5, unit="mg/dL"), [Value(high=133, unit="umol/L")], "Creatinine in Serum", Units([])
+        Value(high=1.5, unit="mg/dL"), [Value(high=133, unit="umol/L")], find("creatinine"), Units([])
     )
     by_unit = {side.units[0].code: side.number.value for side in limit.meets}
     assert by_unit == {"mg/dL": 1.5, "mg/L": 15, "umol/L": 133, "mmol/L": 0.133}
@@ -100,4 +101,4 @@ def test_a_restated_threshold_keeps_its_own_number():
     [("[IU]/L", 8923), ("U/L", 8645), ("m[IU]/L", 9040), ("u[IU]/mL", 9040), ("meq/L", 9557), ("[lb_av]", 8739)],
 )
 def test_units_are_found_under_athenas_spelling(written, concept):
-    assert concept in [unit.id for unit in Units([]).scales(written, 5, "")[0].units]
+    assert concept in [unit.id for unit in Units([]).scales(written, 5, None)[0].units]

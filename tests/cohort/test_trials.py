@@ -1,10 +1,15 @@
 """Trials of our own with their forms, run as SQL on patients on each side of every boundary."""
 
+import json
 from datetime import timedelta
 
 import pytest
 
-from tests.cohort.cdm import INDEX, Patient, Record, criteria, lab, members
+from eligo.cohort.building import CohortBuilder
+from eligo.cohort.choices import Choices
+from eligo.lexicon.omop.linking import load_linker
+from tests.cohort.cdm import INDEX, Patient, Record, criteria, lab, members, trial
+from tests.lexicon.omop.made_up import ID
 
 ANYONE = Patient()
 POSITIVE, NEGATIVE = 9191, 9189
@@ -403,6 +408,21 @@ def test_the_index_event_and_the_look_back(build, choices, expected):
         "once ill": ANYONE.having(Record("Asthma", 500)),
     }
     assert members(build(criteria(exclusion=["{C:Asthma}"]), **choices)[0].expression, patients) == expected
+
+
+def test_a_sites_concept_set_keeps_its_exclusions_and_its_concepts_without_descendants(vocabulary_file, tmp_path):
+    def item(name, **flags):
+        return {"concept": {"CONCEPT_ID": ID[name]}, "includeDescendants": True, **flags}
+
+    items = [item("Malignant neoplastic disease"), item("Basal cell carcinoma", isExcluded=True)]
+    items.append(item("Diabetes mellitus", includeDescendants=False))
+    (tmp_path / "set.json").write_text(json.dumps({"name": "ailments", "expression": {"items": items}}))
+    builder = CohortBuilder(load_linker(vocabulary_file, tmp_path / "set.json"), Choices())
+    check(
+        builder.build(trial(criteria(exclusion=["{C:Ailments}"])))[0],
+        {name: ANYONE.having(name) for name in ("Basal cell carcinoma", "Type 2 diabetes")},
+        {name: ANYONE.having(name) for name in ("Malignant tumor of breast", "Diabetes mellitus")},
+    )
 
 
 def test_more_rules_than_a_double_has_bits(build):

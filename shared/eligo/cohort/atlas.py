@@ -190,7 +190,8 @@ def _concept(source: OmopConcept) -> Json:
 
 def _concept_set(number: int, concepts: ConceptSet) -> Json:
     items = [
-        {"concept": _concept(member), "isExcluded": excluded, "includeDescendants": True, "includeMapped": False}
+        {"concept": _concept(member), "isExcluded": excluded, "includeMapped": False}
+        | {"includeDescendants": member.id not in concepts.alone}
         for members, excluded in ((concepts.concepts, False), (concepts.excepted, True))
         for member in members
     ]

@@ -11,12 +11,12 @@ from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Not, Records
 from eligo.cohort.overrides import Override, overridden
 from eligo.cohort.rules import ALWAYS, Check, Rule, Translation
 from eligo.cohort.trial import NotComputableError, Trial, is_sound, shortened
-from eligo.cohort.units import Units
 from eligo.core.errors import InputError
 from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
 from eligo.documents.quantities import Bounded
 from eligo.lexicon.omop.linking import Linker
+from eligo.lexicon.omop.units import Units
 from eligo.meaning.conflicts import registry_years
 
 _LONGEST_NAME = 100

@@ -25,10 +25,17 @@ class Coding:
     waivers: list[ConceptSet] = field(default_factory=list)
 
 
-def coding(trial: Trial, sought: Sought, wanted: bool, vocabulary: Vocabulary) -> Coding:
+def coding(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> Coding:
     """An exception that only names kinds takes them out. Any other lets off whoever has what it names."""
     chosen, doubts = _qualified(trial, sought, wanted)
-    coded, domain = Coding(_resolved(chosen, vocabulary), chosen[0].spans, doubts), chosen[0].domain
+    vocabulary, domain = linker.vocabulary, chosen[0].domain
+    coded = Coding(_resolved(chosen, vocabulary), chosen[0].spans, doubts)
+    if any(concept.match == "ingredient" for concept in chosen):
+        doubts.append(Doubt("fewer", f"of {trial.quote(*coded.spans)}, only the common ingredients are looked for"))
+    if chosen[0].match == "override" and (site := linker.site_set(trial.document, sought.entity, coded.spans)):
+        coded.concepts = replace(coded.concepts, excepted=site.excluded, alone=site.alone)
+        if any(concept.domain != domain for concept in site.included):
+            doubts.append(Doubt("fewer", f"of the set “{site.name}”, only the domain {domain} is searched"))
     for exemption in (*trial.exemptions[sought.entity.id], *(() if wanted else _allowances(trial, sought.entity))):
         quoted, named = trial.quote((exemption.start, exemption.end)), _named_by(trial, exemption)
         kinds = bool(named) and not sought.value and all(concepts[0].domain == domain for concepts in named)
@@ -163,4 +170,5 @@ def _named_by(trial: Trial, exemption: Exemption) -> list[list[Concept]]:
     items = [] if exemption.plain else listed_items(trial.document.text, (exemption.start, exemption.end))
     named = [_nearest(trial, entity, [])[0] for entity in entities]
     whole = all(any(entity.start < end and start < entity.end for entity in entities) for start, end in items)
-    return named if whole and all(named) and not any(entity.negated for entity in entities) else []
+    whole &= all(concepts and concepts[0].match != "ingredient" for concepts in named)
+    return named if whole and not any(entity.negated for entity in entities) else []

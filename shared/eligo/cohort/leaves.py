@@ -11,13 +11,14 @@ from eligo.cohort.measurements import Threshold
 from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Period, Records, Trait, any_of, negation
 from eligo.cohort.periods import timing_of
 from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_chosen, is_in, is_reviewed
-from eligo.cohort.units import Units, is_credible, needs_unit
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
 from eligo.documents.phrasing import phrase_bounds
 from eligo.documents.quantities import Bounded, Count, Dose, Result, Value
 from eligo.lexicon.omop.linking import Linker
+from eligo.lexicon.omop.units import Units
 from eligo.lexicon.omop.vocabulary import OmopConcept
+from eligo.lexicon.things import Thing, find, is_credible, thing_of
 from eligo.meaning.forms.binding import YEARS
 from eligo.meaning.qualifiers import counts_occasions
 
@@ -98,7 +99,7 @@ class Leaves:
 
     def _of_sought(self, sought: Sought, wanted: bool) -> Test:
         sought, doubts = standing_in(self._trial, sought, wanted, self._linker)
-        coded = coding(self._trial, sought, wanted, self._linker.vocabulary)
+        coded = coding(self._trial, sought, wanted, self._linker)
         if coded.concepts.domain in TABLES:
             test = self._of_records(sought, coded, wanted)
         else:
@@ -130,8 +131,7 @@ class Leaves:
         return Test(negation(records), words, notes=timing.notes, lenient=True)
 
     def _threshold(self, sought: Sought, coded: Coding) -> Threshold | None:
-        # LOINC's names are the ones that say what was measured, and in what.
-        name = max(coded.concepts.concepts, key=lambda concept: concept.vocabulary == "LOINC").name
+        name = coded.concepts.concepts[0].name
         entity, value, results, domain = sought.entity, sought.value, sought.said(Result), coded.concepts.domain
         if not (said := value or next(iter(results), None)):
             if "Measurement" in (entity.type, domain) and not is_chosen(entity):
@@ -158,14 +158,22 @@ class Leaves:
             raise NotComputableError(f"{quoted} is not a number")
         if value.levels:
             doubts.append(Doubt("more", f"a recorded number does not tell {', '.join(value.levels)} from other levels"))
+        named = thing_of(sought.entity)
+        thing = named.thing if named and named.thing.type == "Measurement" else find(name, "Measurement")
+        bare = not (value.unit or value.relative_to)
         if value.unit == "{score}" or value.kind == "level":
             value = replace(value, unit=None)
-        elif not (value.unit or value.relative_to) and needs_unit(name):
-            raise NotComputableError(f"{quoted} has no unit, and {name} may be recorded in several")
-        if value.unit and not all(is_credible(value.unit, end, name) for end in (value.low, value.high) if end):
+        elif bare and (not thing or len(thing.units) > 1):
+            fitting = [unit for unit in (thing.units if thing else ()) if _is_credible(value, unit, thing)]
+            if len(fitting) != 1:
+                raise NotComputableError(f"{quoted} has no unit, and {name} may be recorded in several")
+            value = replace(value, unit=fitting[0])
+        elif bare and thing and thing.units == ("%",) and (value.high or value.low or 0) <= 1:
+            raise NotComputableError(f"{quoted} has no unit, and may be a fraction or a percentage")
+        if value.unit and not _is_credible(value, value.unit, thing):
             doubts.append(Doubt("other", f"{quoted} is not credible for this test, and may be a slip in the unit"))
         restatements = [other for other in sought.criterion.values if other.restates == sought.leaf.value]
-        if threshold := measurements.of_value(value, restatements, name, self._units):
+        if threshold := measurements.of_value(value, restatements, thing, self._units):
             return threshold
         raise NotComputableError(f"the unit of {quoted} is not among OMOP's")
 
@@ -194,3 +202,7 @@ class Leaves:
         if self._choices.values == "any" and not wanted:
             notes.append(Note("assumed", "one such value bars, whatever later ones show", "narrows"))
         return notes
+
+
+def _is_credible(value: Value, unit: str, thing: Thing | None) -> bool:
+    return not thing or all(is_credible(end, unit, thing) for end in (value.low, value.high) if end)

@@ -6,10 +6,11 @@ from typing import Literal
 
 from eligo.cohort.choices import Choices
 from eligo.cohort.nodes import Columns, Comparison, Node, Operator, Period, Records, all_of, any_of, negation
-from eligo.cohort.units import Units
 from eligo.documents.phrasing import phrase_bounds
 from eligo.documents.quantities import Bounded, Outcome, Value
+from eligo.lexicon.omop.units import Units
 from eligo.lexicon.omop.vocabulary import OmopConcept
+from eligo.lexicon.things import Thing
 
 # circe writes four decimals, and has no range with an open end, so such an end moves in by the last of them.
 _DECIMALS = 4
@@ -55,7 +56,7 @@ OUTCOMES: dict[Outcome, Threshold] = {
 }
 
 
-def of_value(value: Value, restatements: Sequence[Value], test: str, units: Units) -> Threshold | None:
+def of_value(value: Value, restatements: Sequence[Value], thing: Thing | None, units: Units) -> Threshold | None:
     """None if OMOP has none of the units. A restatement's own number is used for its kind of unit."""
     words, sides = phrase_bounds(value), _sides(value)
     if value.relative_to:
@@ -66,7 +67,7 @@ def of_value(value: Value, restatements: Sequence[Value], test: str, units: Unit
     stated = [
         (source, scales)
         for source in (value, *restatements)
-        if source.unit and (scales := units.scales(source.unit, source.low or source.high or 1, test))
+        if source.unit and (scales := units.scales(source.unit, source.low or source.high or 1, thing))
     ]
     owner = {scales[0].kind: source for source, scales in reversed(stated)}
     pairs = [

@@ -21,10 +21,11 @@ TABLES = {
 
 @dataclass(frozen=True, slots=True)
 class ConceptSet:
-    """Concepts of one domain with their descendants, less the `excepted` ones with theirs."""
+    """Concepts of one domain less the `excepted` ones. Each has its descendants, unless its id is in `alone`."""
 
     concepts: tuple[OmopConcept, ...]
     excepted: tuple[OmopConcept, ...] = ()
+    alone: tuple[int, ...] = ()
 
     @property
     def domain(self) -> str:
