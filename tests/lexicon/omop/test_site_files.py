@@ -16,7 +16,8 @@ from tests.lexicon.omop.test_linking import linked, names
 
 GLUCOSE = "Glucose [Mass/volume] in Serum or Plasma"
 CANCER, SKIN = "Malignant neoplastic disease", "Basal cell carcinoma"
-USAGI = f"""sourceCode,sourceName,sourceFrequency,matchScore,mappingStatus,equivalence,conceptId,conceptName,domainId,mappingType
+USAGI = f"""sourceCode,sourceName,sourceFrequency,matchScore,mappingStatus,equivalence,\
+conceptId,conceptName,domainId,mappingType
 1,Sugar,9,0.9,APPROVED,EQUAL,{ID[GLUCOSE]},x,Measurement,MAPS_TO
 2,Wheeze,9,0.4,UNCHECKED,UNREVIEWED,{ID["Asthma"]},x,Condition,MAPS_TO
 3,Fits,9,0.4,APPROVED,WIDER,{ID["Epilepsy"]},x,Condition,MAPS_TO

@@ -74,7 +74,8 @@ class Names:
         # One word alone ("saturation", "admission") may mean anything in a vocabulary.
         names = (*thing.standard_names, thing.name, *(each for each in thing.spellings if " " in each))
         for domain in DOMAINS[thing.type]:
-            hits = [found for name in names if (found := exact(self._in_domain(name, domain)))]
+            namesakes = tuple(c for c in self._in_domain(thing.name, domain) if c.match == "name")
+            hits = list(filter(None, [namesakes, *(exact(self._in_domain(name, domain)) for name in names)]))
             if hits and domain == "Measurement":
                 return ranked(_as_synonym(concept) for found in hits for concept in found)
             if hits:

@@ -11,6 +11,7 @@ _SEMANTIC_TAG = re.compile(
     r"|physical object|morphologic abnormality|assessment scale|medicinal product)\)$"
 )
 _ABBREVIATED = re.compile(r"([A-Z][A-Za-z0-9]{1,7}) - (.+)")
+_ACT_OF_MEASURING = re.compile(r"^(?:Estimation|Determination|Assay) of | (?:assay|estimation|determination|procedure)$")
 _METHOD = re.compile(r" by .*")
 # A filtration rate is scaled to body surface, in the component or, in LOINC's present names, after the method.
 _BODY_SURFACE = re.compile(r"/1\.73 sq M(?:\.predicted)?")
@@ -43,15 +44,17 @@ def terms_of(names: Iterable[tuple[str, int, int, str, str]]) -> Iterator[tuple[
         # Some vocabularies write every name in capitals, so only a synonym is taken for an abbreviation.
         if key := wording.key(term, domain):
             yield key, concept, origin, origin == Origin.SYNONYM and wording.is_abbreviation(term)
-        for implied in _implied_terms(term, vocabulary):
+        for implied in _implied_terms(term, domain, vocabulary):
             if key := wording.key(implied, domain):
                 yield key, concept, max(origin, Origin.SYNONYM.value), wording.is_abbreviation(implied)
 
 
-def _implied_terms(name: str, vocabulary: str) -> Iterator[str]:
+def _implied_terms(name: str, domain: str, vocabulary: str) -> Iterator[str]:
     """What people write for a name, besides the name itself."""
     if vocabulary == "LOINC":
         yield from _laboratory_terms(name)
+    elif domain == "Measurement" and (bare := _ACT_OF_MEASURING.sub("", name)) != name:
+        yield bare
     elif abbreviated := _ABBREVIATED.fullmatch(name):
         # SNOMED's synonyms of the form "MI - Myocardial infarction".
         short, long = abbreviated.groups()
