@@ -134,6 +134,7 @@ def test_words_that_a_concept_or_a_time_covers_cost_nothing(build, line, test):
         ('{C:Angina} at screening => not has("Angina", only=["at screening"])', "90 days", "narrows", True),
         ('Prior stroke or active {C:angina} => not has("angina", only=["active"])', "90 days", "narrows", True),
         ("{D:Warfarin} prior to surgery", "90 days", "narrows", True),
+        ('{C:Acute upsets}, e.g. angina => not has("Acute upsets", like=["angina"])', "90 days", "either", True),
         ("{C:Pregnant}", "90 days", "narrows", True),
     ],
 )

@@ -75,15 +75,11 @@ def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> t
     return replace(sought, entity=replace(entity, concepts=tuple(found))), doubts
 
 
-def own_disease(trial: Trial, entity: Entity, *, timed: bool) -> Iterator[Doubt]:
-    """In a cancer trial "prior malignancy" means another one, but its concept takes in the trial's own.
-
-    A trial may well ask for a thing and bar the same within some days, so a `timed` bar must be the wider.
-    """
+def own_disease(trial: Trial, entity: Entity) -> Iterator[Doubt]:
+    """In a cancer trial "prior malignancy" means another one, but its concept takes in the trial's own."""
     spared = [trial.entities[e] for x in trial.exemptions[entity.id] for e in x.entities if e in trial.entities]
     for own in trial.diagnoses:
-        wider = _takes_in(entity, own) and not (timed and _takes_in(own, entity))
-        if wider and not any(_takes_in(exception, own) for exception in spared):
+        if _takes_in(entity, own) and not any(_takes_in(exception, own) for exception in spared):
             yield Doubt(
                 "more", f"{trial.quote(*entity.spans)} would take in {trial.quote(*own.spans)}, which is required"
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from eligo.cohort import measurements
 from eligo.cohort.account import Note
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import MOST_DAYS, Choices
 from eligo.cohort.concept_sets import Coding, coding, own_disease, standing_in
 from eligo.cohort.measurements import Threshold
 from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Period, Records, Trait, any_of, negation
@@ -26,6 +26,7 @@ SEXES = {
     "female": Trait(ConceptSet((OmopConcept(8532, "FEMALE", "Gender", "Gender", "Gender", "S", "F"),))),
     "male": Trait(ConceptSet((OmopConcept(8507, "MALE", "Gender", "Gender", "Gender", "S", "M"),))),
 }
+_YEAR = 360
 _REASONS = {
     "no_entity": "names nothing that a record holds",
     "unclear": "is unclear: it was not settled what the criterion asks",
@@ -126,8 +127,9 @@ class Leaves:
         if wanted:
             seldom = Note("unsure", f"{quoted} is an observation, which often goes unrecorded", "narrows")
             return Test(records, words, notes=timing.notes + [seldom] * (concepts.domain == "Observation"))
-        if coded.spans == entity.spans:
-            doubts += own_disease(trial, entity, timed=not timing.assumed)
+        # A trial may well ask for a thing, and bar the same in the last months.
+        if coded.spans == entity.spans and (timing.assumed or (timing.period.earliest or MOST_DAYS) >= _YEAR):
+            doubts += own_disease(trial, entity)
         return Test(negation(records), words, notes=timing.notes, lenient=True)
 
     def _threshold(self, sought: Sought, coded: Coding) -> Threshold | None:

@@ -81,6 +81,8 @@ def tense_of(document: Document, criterion: Criterion, entity: Entity, qualifier
     closing = next((at for at in range(stop, len(words)) if words.folded[at] in (".", ";")), len(words))
     if not leading and any(k == "at the start" and stop <= at < closing for k, at, _ in _TENSES.scan(words.folded)):
         return "current"
+    if not leading and "acute" in words.folded[max(0, first - 1) : stop]:
+        return "current"
     if not leading and criterion.parent is not None:
         above = document.criteria[criterion.parent]
         leading = _last_run((lead_in := Words.of(text, above.start, above.end)).folded, 0, len(lead_in))
