@@ -31,3 +31,9 @@ class Document:
     relations: tuple[Relation, ...] = ()
     standoff: Standoff | None = None
     section: Section | None = None
+
+    def _repr_html_(self) -> str:
+        """Jupyter shows this."""
+        from eligo.documents.drawing import draw
+
+        return draw(self)

@@ -53,10 +53,11 @@ class Rules:
         """What a candidate must meet."""
         return self._rule(criterion, criterion.logic) if criterion.logic else Rule("")
 
-    def qualified(self, entity: Entity) -> str:
+    def qualified(self, entity: Entity, qualifiers: tuple[Span, ...] | None = None) -> str:
         """An entity's words with those that restrict it, in the text's order: "uncontrolled hypertension"."""
         parts: list[Span] = []
-        for start, end in sorted({*entity.spans, *self._qualifiers.get(entity.id, ())}):
+        restricting = self._qualifiers.get(entity.id, ()) if qualifiers is None else qualifiers
+        for start, end in sorted({*entity.spans, *restricting}):
             joins = bool(parts) and (start <= parts[-1][1] or not self._text[parts[-1][1] : start].strip())
             parts[len(parts) - joins :] = [(parts[-1][0], max(end, parts[-1][1])) if joins else (start, end)]
         return " ".join(map(self._quote, parts))

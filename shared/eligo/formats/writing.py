@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.formats.output import brat_output, csv_output, label_studio_output
+from eligo.formats.output import brat_output, csv_output, label_studio_output, rules_output
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,7 @@ WRITERS: dict[str, Writer] = {
     "jsonl": Writer("application/x-ndjson", "jsonl", jsonl.write),
     "csv": Writer("text/csv", "csv", csv_output.write_criteria),
     "entities-csv": Writer("text/csv", "csv", csv_output.write_entities),
+    "rules-csv": Writer("text/csv", "csv", rules_output.write),
     "brat": Writer("application/zip", "zip", brat_output.write),
     "label-studio": Writer("application/json", "json", label_studio_output.write),
 }
