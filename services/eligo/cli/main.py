@@ -21,6 +21,7 @@ COMMANDS = {
     "evaluate": "evaluate:command",
     "cohort": "cohort:command",
     "attrition": "attrition:command",
+    "screen": "screen:command",
     "convert": "convert:command",
     "lexicon": "lexicon:command",
     "models": "models:command",

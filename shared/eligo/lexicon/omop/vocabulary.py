@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -106,6 +106,12 @@ class Vocabulary:
             if found := [OmopConcept(*row) for row in self._database.execute(query, (concept_id,))]:
                 return found
         return []
+
+    def coded(self, codes: Collection[tuple[str, str]]) -> dict[tuple[str, str], OmopConcept]:
+        """The standard concepts of (vocabulary, code) pairs. Codes have no index, so ask for all in one call."""
+        query = "SELECT * FROM concept WHERE code IN (SELECT value FROM json_each(?))"
+        found = (OmopConcept(*row) for row in self._database.execute(query, (json.dumps([c for _, c in codes]),)))
+        return {key: concept for concept in found if (key := (concept.vocabulary, concept.code)) in codes}
 
     def units(self) -> list[OmopConcept]:
         """The standard units, whose codes are UCUM's."""

@@ -1,0 +1,1 @@
+"""The results as text, CSV, JSON or a checklist to print."""
