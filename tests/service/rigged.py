@@ -25,13 +25,13 @@ def poison_the_annotator():
 
     annotate = Annotator.annotate
 
-    def annotate_or_crash(self, document, mode="auto"):
+    def annotate_or_crash(self, document, *arguments):
         if document.text == POISON:
             os.kill(os.getpid(), signal.SIGKILL)
         while document.text == ENDLESS:
             pass
         time.sleep(float(os.environ.get("RIGGED_PAUSE", 0)))
-        return annotate(self, document, mode)
+        return annotate(self, document, *arguments)
 
     Annotator.annotate = annotate_or_crash
 

@@ -8,12 +8,13 @@ from typing import Literal
 from eligo.annotation.components import ComponentFiles, Components, load_components
 from eligo.annotation.passages import AnnotatedLine, PassageAnnotator
 from eligo.annotation.remarks import refuse_mistaken_text, remarks_on
+from eligo.annotation.second_reader.reader import Answers, SecondReader, warnings_of
 from eligo.core.errors import EligoError, InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.core.logs import failure_site
 from eligo.core.settings import Settings
 from eligo.documents.cleaning import CleanText
-from eligo.documents.criterion import Criterion, Term
+from eligo.documents.criterion import Criterion, Reader, Term
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.splitting import split
@@ -29,17 +30,28 @@ SplitMode = Literal["auto", "lines"]
 
 
 class Annotator:
-    def __init__(self, components: Components, *, limits: Limits = DEFAULT_LIMITS, cache_size: int = 4096) -> None:
+    def __init__(
+        self,
+        components: Components,
+        *,
+        limits: Limits = DEFAULT_LIMITS,
+        cache_size: int = 4096,
+        second_reader: SecondReader | None = None,
+    ) -> None:
         self._limits = limits
         self._components = components
-        self._passages = PassageAnnotator(components, cache_size)
+        self._passages = PassageAnnotator(components, cache_size, second_reader)
+        self._versions = components.versions | ({"second_reader": second_reader.model} if second_reader else {})
 
-    def annotate(self, document: Document, mode: SplitMode = "auto") -> Document:
-        """A document that cannot be annotated comes back with status `error`. Only a fault of the machine raises."""
+    def annotate(self, document: Document, mode: SplitMode = "auto", answers: Answers | None = None) -> Document:
+        """A document that cannot be annotated comes back with status `error`. Only a fault of the machine raises.
+
+        `answers` holds what the second reader has said before, and gains what it says now.
+        """
         if document.status == "error" and not document.versions:  # It could not be read, so there is nothing to try.
             return replace(_unannotated(document), status="error", error=document.error)
         try:
-            return self._annotate(_unannotated(document), mode)
+            return self._annotate(_unannotated(document), mode, {} if answers is None else answers)
         except EligoError as error:
             return self.failed(document, str(error))
         except OSError:
@@ -49,24 +61,25 @@ class Annotator:
             return self.failed(document, f"Eligo failed on this document ({type(error).__name__}). Please report it.")
 
     def failed(self, document: Document, error: str) -> Document:
-        return replace(_unannotated(document), status="error", error=error, versions=self._components.versions)
+        return replace(_unannotated(document), status="error", error=error, versions=self._versions)
 
-    def _annotate(self, document: Document, mode: SplitMode) -> Document:
+    def _annotate(self, document: Document, mode: SplitMode, answers: Answers) -> Document:
         if len(document.text) > (most := self._limits.document_characters):
             raise InputError(f"The text is over {most:,} characters, the limit in ELIGO_MAX_DOCUMENT_CHARACTERS.")
         refuse_mistaken_text(document.text)
         limits, section = self._limits, document.section or "unknown"
         found = split(document.text, mode, section=section, max_criteria=limits.criteria, max_depth=limits.list_depth)
         families = families_of(replace(document, criteria=found))
-        annotated = self._passages.annotate([family.outline for family in families])
+        annotated = self._passages.annotate([family.outline for family in families], answers)
+        troubles = warnings_of((f.criteria[0], own.opinion) for f, own in zip(families, annotated, strict=True))
         criteria: dict[int, Criterion] = {}
         entities: list[Entity] = []
         relations: list[Relation] = []
         for family, own in zip(families, annotated, strict=True):
             subject = read_headings(found[family.criteria[0]].headings).subject
-            lines = zip(family.criteria, family.texts, own.lines, own.settled.confidences, strict=True)
-            for index, text, line, confidence in lines:
-                criteria[index] = _placed_criterion(found[index], line, text, confidence)
+            lines = zip(family.criteria, family.texts, own.lines, own.settled.confidences, own.readers, strict=True)
+            for index, text, line, confidence, reader in lines:
+                criteria[index] = _placed_criterion(found[index], line, text, confidence, reader)
                 ids: dict[str, str] = {}
                 for entity in line.entities:
                     ids[entity.id] = f"T{len(entities) + 1}"
@@ -76,8 +89,13 @@ class Annotator:
         document = replace(
             document,
             status="ok" if criteria else "empty",
-            warnings=(*document.warnings, *remarks_on(document.text, mode, found), *self._components.warnings),
-            versions=self._components.versions,
+            warnings=(
+                *document.warnings,
+                *remarks_on(document.text, mode, found),
+                *self._components.warnings,
+                *troubles,
+            ),
+            versions=self._versions,
             criteria=tuple(criteria[index] for index in range(len(found))),
             entities=tuple(entities),
             relations=tuple(relations),
@@ -91,7 +109,8 @@ class Annotator:
 
 @lru_cache(2)
 def annotator_for(files: ComponentFiles, settings: Settings) -> Annotator:
-    return Annotator(load_components(files, settings.cache), limits=settings.limits)
+    second_reader = SecondReader(settings) if settings.second_reader_url else None
+    return Annotator(load_components(files, settings.cache), limits=settings.limits, second_reader=second_reader)
 
 
 def _unannotated(document: Document) -> Document:
@@ -102,7 +121,9 @@ def _unannotated(document: Document) -> Document:
     )
 
 
-def _placed_criterion(criterion: Criterion, line: AnnotatedLine, text: CleanText, confidence: float) -> Criterion:
+def _placed_criterion(
+    criterion: Criterion, line: AnnotatedLine, text: CleanText, confidence: float, reader: Reader
+) -> Criterion:
     terms = tuple(
         Term(start=text.starts[t.start], end=text.ends[t.end - 1], semantic_type=t.semantic_type, concept=t.concept)
         for t in line.terms
@@ -113,5 +134,5 @@ def _placed_criterion(criterion: Criterion, line: AnnotatedLine, text: CleanText
         type_frequencies=frequencies(terms),
         categories=line.categories,
         confidence=confidence,
-        reader="bundled",
+        reader=reader,
     )

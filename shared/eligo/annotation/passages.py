@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from eligo.annotation.components import Components
+from eligo.annotation.second_reader.reader import Answers, SecondReader
+from eligo.annotation.second_reader.weighing import Opinion
 from eligo.categories.builtin import GROUP_OF
-from eligo.documents.criterion import CategoryScore, Criterion, Term
+from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
 from eligo.lexicon.semantic_types import frequencies
@@ -34,28 +36,36 @@ class AnnotatedPassage:
     passage: Passage
     lines: Sequence[AnnotatedLine]
     settled: Settled
+    opinion: Opinion | None = None
+
+    @property
+    def readers(self) -> Sequence[Reader]:
+        return self.opinion.readers if self.opinion else ["bundled"] * len(self.lines)
 
 
 class PassageAnnotator:
     """Trials repeat each other's short criteria, so the last `cache_size` of those are remembered."""
 
-    def __init__(self, components: Components, cache_size: int) -> None:
+    def __init__(self, components: Components, cache_size: int, second_reader: SecondReader | None = None) -> None:
         self._components = components
+        self._second_reader = second_reader
         self._cache_size = cache_size
         self._cache: dict[Outline, AnnotatedPassage] = {}
 
-    def annotate(self, outlines: Sequence[Outline]) -> list[AnnotatedPassage]:
+    def annotate(self, outlines: Sequence[Outline], answers: Answers) -> list[AnnotatedPassage]:
         done = {outline: known for outline in outlines if (known := self._cache.pop(outline, None))}
         new = [outline for outline in dict.fromkeys(outlines) if outline not in done]
         for start in range(0, len(new), _TAGGED_TOGETHER):
             some = new[start : start + _TAGGED_TOGETHER]
-            done |= zip(some, self._annotate_each(some), strict=True)
-        self._cache |= {outline: own for outline, own in done.items() if len(own.passage.text) <= _LONGEST_CACHED}
+            done |= zip(some, self._annotate_each(some, answers), strict=True)
+        self._cache |= {
+            o: own for o, own in done.items() if len(own.passage.text) <= _LONGEST_CACHED and not own.opinion
+        }
         for oldest in list(islice(self._cache, max(0, len(self._cache) - self._cache_size))):
             self._cache.pop(oldest, None)
         return [done[outline] for outline in outlines]
 
-    def _annotate_each(self, outlines: Sequence[Outline]) -> Iterator[AnnotatedPassage]:
+    def _annotate_each(self, outlines: Sequence[Outline], answers: Answers) -> Iterator[AnnotatedPassage]:
         """Stage by stage, since each stage's weights push all else out of the CPU cache."""
         parts = self._components
         texts = list(dict.fromkeys(text for outline in outlines for text, _ in outline.lines))
@@ -63,8 +73,10 @@ class PassageAnnotator:
         tagged = {tagger: dict(zip(texts, tagger.tag_each(texts), strict=True)) for tagger in taggers}
         passages = [read_passage(outline) for outline in outlines]
         guesses = [parts.reader.guess(p, [tagged[parts.reader][text] for text, _ in p.outline.lines]) for p in passages]
-        for passage, guess in zip(passages, guesses, strict=True):
-            settled = settle(passage, guess, parts.reader.spec.trust)
+        bundled = [settle(p, guess, parts.reader.spec.trust) for p, guess in zip(passages, guesses, strict=True)]
+        opinions = self._second_reader.opinions(passages, bundled, answers) if self._second_reader else {}
+        for at, (passage, guess) in enumerate(zip(passages, guesses, strict=True)):
+            settled = opinions[at].settled if at in opinions else bundled[at]
             found = [
                 replace(entity, criterion=index, spans=_moved(entity.spans, line.start))
                 for index, (line, (text, _)) in enumerate(zip(passage.lines, passage.outline.lines, strict=True))
@@ -77,7 +89,7 @@ class PassageAnnotator:
                 self._line(text, line.start, entities, tagged[parts.tagger][text], tagged[parts.categorizer][text])
                 for line, (text, _), entities in zip(passage.lines, passage.outline.lines, by_line, strict=True)
             ]
-            yield AnnotatedPassage(passage, lines, settled)
+            yield AnnotatedPassage(passage, lines, settled, opinions.get(at))
 
     def _line(self, text: str, start: int, entities: list[Entity], tagging: Tagging, scored: Tagging) -> AnnotatedLine:
         parts = self._components

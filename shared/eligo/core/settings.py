@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -34,7 +34,17 @@ class Settings:
     drain_seconds: NotNegative = 25.0
     stall_seconds: Annotated[float, msgspec.Meta(ge=1)] = 60.0
     retention_days: NotNegative = 0.0
+    second_reader_url: Annotated[str, msgspec.Meta(pattern=r"^https?://[^/\s]\S*$")] = field(default="", repr=False)
+    second_reader_model: str = ""
+    second_reader_key: Annotated[str, msgspec.Meta(pattern=r"^[!-~]+$")] = field(default="", repr=False)
+    second_reader_below: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.8
+    second_reader_seconds: Annotated[float, msgspec.Meta(gt=0, le=3600)] = 60.0
+    second_reader_requests: Annotated[int, msgspec.Meta(ge=1, le=32)] = 4
     limits: Limits = DEFAULT_LIMITS
+
+    def __post_init__(self) -> None:
+        if bool(self.second_reader_url) != bool(self.second_reader_model):
+            raise InputError("A second reader needs both ELIGO_SECOND_READER_URL and ELIGO_SECOND_READER_MODEL.")
 
     @classmethod
     def from_environment(cls) -> "Settings":
@@ -58,9 +68,9 @@ class Settings:
 
 
 def _read(group: type[Group], prefix: str) -> Group:
-    given = {field.name: value for field in fields(group) if (value := os.environ.get(prefix + field.name.upper()))}
+    given = {each.name: value for each in fields(group) if (value := os.environ.get(prefix + each.name.upper()))}
     try:
         return msgspec.convert(given, group, strict=False)
     except msgspec.ValidationError as error:
-        problem = re.sub(r"`\$\.(\w+)`", lambda field: prefix + field[1].upper(), str(error))
+        problem = re.sub(r"`\$\.(\w+)`", lambda found: prefix + found[1].upper(), str(error))
         raise InputError(f"A setting has a wrong value. {problem}") from None

@@ -5,6 +5,7 @@ A kind plans `plan_annotation(...)` as a phase, imports `annotate` into its `sta
 `concept_overrides` source are used, where it has them.
 """
 
+import json
 import signal
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from eligo.annotation.annotator import SplitMode, annotator_for
+from eligo.annotation.annotator import Annotator, SplitMode, annotator_for
 from eligo.annotation.components import ROLES_FOR_OPTION, ComponentFiles, files_for
 from eligo.core.errors import InputError, OutOfTime
 from eligo.core.settings import Settings
@@ -60,7 +61,7 @@ def annotate(context: Context, options: Any, payload: Payload) -> Outcome:
         seconds = context.settings.limits.chunk_seconds
         try:
             with _cpu_time_limit(seconds):
-                done = [d if _is_reused(d, payload) else annotator.annotate(d, payload["split"]) for d in documents]
+                done = list(_annotated(context, annotator, documents, payload))
         except OutOfTime:
             if len(lines) > 1:
                 return _divided(payload, len(lines))
@@ -87,7 +88,20 @@ def concept_overrides(context: Context) -> Path | None:
 
 def warm_up(settings: Settings) -> None:
     """Load the bundled lexicon and tagger, so that the first job does not wait for them."""
-    annotator_for(ComponentFiles(), settings).annotate(Document(id="warm-up", text="Adults with uncontroled asthma"))
+    alone = replace(settings, second_reader_url="", second_reader_model="")
+    annotator_for(ComponentFiles(), alone).annotate(Document(id="warm-up", text="Adults with uncontroled asthma"))
+
+
+def _annotated(
+    context: Context, annotator: Annotator, documents: Iterable[Document], payload: Payload
+) -> Iterator[Document]:
+    """The second reader's answers are the step's checkpoint, since another machine may have to run it again."""
+    answers = json.loads(earlier.read_bytes()) if (earlier := context.checkpoint()) else {}
+    for document in documents:
+        known = len(answers)
+        yield document if _is_reused(document, payload) else annotator.annotate(document, payload["split"], answers)
+        if len(answers) > known:
+            context.save_checkpoint(json.dumps(answers).encode())
 
 
 def _divided(payload: Payload, documents: int) -> Outcome:

@@ -1,0 +1,1 @@
+"""A site's own language model, asked about the criteria that the bundled reader is unsure of."""
