@@ -31,10 +31,11 @@ def test_documents_on_one_side_are_listed_with_their_handling():
     assert (notices(skipped)[0], skipped.strict.recall) == (("ours", "gold_only", "left out"), 1)
 
 
-def test_with_no_document_in_common_scores_are_undefined():
-    found = report(document("[flu]", id="a"), document("[gout]", id="b"))
-    assert (found.documents.scored, found.strict.recall, found.strict.f1) == (0, None, None)
-    assert "no document in common" in found.notes[0]
+def test_no_document_in_common_is_an_error():
+    with pytest.raises(InputError, match=r"no document in common.*'a'.*'b'"):
+        report(document("[flu]", id="a"), document("[gout]", id="b"))
+    with pytest.raises(InputError, match="from character 0 the gold has 'flu'"):
+        report("[flu]", "[gout]")
 
 
 def test_a_document_whose_text_differs_is_left_out():

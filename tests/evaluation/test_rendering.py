@@ -86,7 +86,7 @@ def test_every_format_names_the_protocol():
 
 
 def test_an_empty_report_shows_undefined_scores():
-    found = report(document("flu", id="a"), document("gout", id="b"))
+    found = report(document("flu"), document("flu"))
     for output in (printed(found, 80), render_page(found)):
         assert "n/a" in output
         assert "0.000" not in output

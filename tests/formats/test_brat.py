@@ -193,3 +193,10 @@ def test_any_span_survives_a_round_trip(text, data):
     assert (document.text, document.warnings) == (text, ())
     assert [entity.spans for entity in document.entities] == [(span,) for span in spans]
     assert read(written(document)) == [document]
+
+
+def test_eligos_attributes_become_fields_again():
+    marks = "T1\tCondition 3 7\tgout\nA1\tNegated T1\nA2\tRole T1 forbidden\nA3\tSubject T1 neighbour\n"
+    (document,) = read(zipped({"a.txt": "No gout", "a.ann": marks}))
+    assert [(e.negated, e.role, e.subject) for e in document.entities] == [(True, "forbidden", "candidate")]
+    assert "A3 is no subject" in document.warnings[0]

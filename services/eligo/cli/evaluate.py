@@ -64,6 +64,7 @@ def _label_map(context: click.Context, parameter: click.Parameter, given: tuple[
 @click.option("--types", multiple=True, metavar="A,B", help="Score only these types.")
 @click.option("--merge", multiple=True, metavar="A,B", help="Also score these types as one. May be repeated.")
 @click.option("--ignore-set-aside", is_flag=True, help="Drop predictions where the gold set the text aside.")
+@click.option("--reviewed-only", is_flag=True, help="Of a gold that Eligo annotated, score only what people reviewed.")
 @click.option(
     "--gold-only",
     type=click.Choice(["missing", "skip"]),
@@ -85,7 +86,8 @@ def _label_map(context: click.Context, parameter: click.Parameter, given: tuple[
 def command(runner: Runner, reading: Json, format_name: str | None, output: Path | None, **given: Any) -> None:
     """Score annotations against a gold standard and explain where they disagree.
 
-    An INPUT is brat (a folder or a zip), JSONL, CoNLL/BIO, or an earlier job's id. Repeat a flag for several files.
+    An INPUT is brat (a folder or a zip), JSONL, CoNLL/BIO, an annotation tool's export, or an earlier job's id.
+    Repeat a flag for several files.
     """
     format_name = format_name or format_named_by(output, _FORMAT_FOR_SUFFIX)
     inputs = {side: names for side in ("gold", "predicted", "baseline") if (names := given.pop(side))}

@@ -55,7 +55,7 @@ def category_scores(documents: Sequence[Judged]) -> CategoryScores | None:
     predicted: list[list[str]] = []
     gold_only = predicted_only = 0
     for document in documents:
-        theirs, ours = map(_categorized, document.criteria)
+        theirs, ours = (_categorized(side.criteria) for side in document.sides)
         alignment = align(theirs, ours)
         gold += [theirs[match.reference] for match in alignment.matches]
         predicted += [ours[match.prediction] for match in alignment.matches]

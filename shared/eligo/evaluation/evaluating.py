@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
 
 from eligo.documents.document import Document
-from eligo.evaluation import explaining, matching, resampling, terms
+from eligo.evaluation import attributes, explaining, matching, resampling, terms
 from eligo.evaluation.agreement import agreement, category_scores
+from eligo.evaluation.forms import form_scores
 from eligo.evaluation.judging import Judged, judge
-from eligo.evaluation.notes import notes
+from eligo.evaluation.notes import meaning_notes, notes, review_notes
 from eligo.evaluation.options import EvaluationOptions
-from eligo.evaluation.pairing import pair, usable
+from eligo.evaluation.pairing import nothing_in_common, pair, usable
 from eligo.evaluation.patterns import PATTERNS
 from eligo.evaluation.protocols import Lens
 from eligo.evaluation.relations import relation_scores
-from eligo.evaluation.report import Comparison, Coverage, Report, Side, TypeScores
+from eligo.evaluation.report import Comparison, Coverage, Meaning, Report, Reviewed, Side, TypeScores
+from eligo.evaluation.reviewed import reviewed_counts, reviewed_part
 
 _DEFAULTS = EvaluationOptions()
 
@@ -30,6 +33,32 @@ def evaluate(
     given: dict[Side, list[Document]] = {"gold": list(gold), "predicted": list(predicted)}
     if baseline is not None:
         given["baseline"] = list(baseline)
+    report = _evaluate(given, options, progress)
+    review = report.review
+    if (
+        review
+        and review.reviewed < review.criteria
+        and not options.reviewed_only
+        and (review.reviewed or _is_itself(given))
+    ):
+        return replace(report, reviewed_only=_evaluate(given, replace(options, reviewed_only=True), progress))
+    return report
+
+
+def _is_itself(given: Mapping[Side, Sequence[Document]]) -> bool:
+    """Whether the same models annotated both sides."""
+    gold, predicted = ({tuple(d.versions.items()) for d in given[side] if d.versions} for side in ("gold", "predicted"))
+    return gold == predicted
+
+
+def _evaluate(
+    given: Mapping[Side, Sequence[Document]], options: EvaluationOptions, progress: Callable[[int, int], None]
+) -> Report:
+    if any(c.form for d in given["gold"] for c in d.criteria) and not any(
+        d.entities or d.versions for d in given["gold"]
+    ):
+        # A gold of forms alone would make every predicted entity spurious.
+        given = {side: [replace(d, entities=(), relations=()) for d in own] for side, own in given.items()}
     lens = Lens(options, given.values())
     references, notices = usable(given["gold"], "gold")
     systems = [side for side in given if side != "gold"]
@@ -39,8 +68,11 @@ def evaluate(
         documents, faults = usable(given[side], side)
         pairing = pair(references, documents, side, skip_gold_only=options.gold_only == "skip")
         notices += [*faults, *pairing.notices]
-        for reference, counterpart in pairing.pairs:
-            judged[side].append(judge(reference, counterpart, lens))
+        if not pairing.pairs:
+            raise nothing_in_common(given["gold"], given[side], side, notices)
+        for both in pairing.pairs:
+            if part := reviewed_part(*both) if options.reviewed_only else both:
+                judged[side].append(judge(*part, lens))
             progress(sum(map(len, judged.values())), total)
     coverage = Coverage(
         gold=len(given["gold"]),
@@ -49,22 +81,38 @@ def evaluate(
         trials=_trials(judged["predicted"]),
         notices=notices,
     )
-    comparison = None if baseline is None else _compare(judged["predicted"], judged["baseline"], options)
-    return _report(judged["predicted"], coverage, comparison, lens, options)
+    comparison = None if "baseline" not in given else _compare(judged["predicted"], judged["baseline"], options)
+    return _report(judged["predicted"], coverage, comparison, reviewed_counts(references.values()), lens, options)
 
 
 def _report(
-    documents: list[Judged], coverage: Coverage, comparison: Comparison | None, lens: Lens, options: EvaluationOptions
+    documents: list[Judged],
+    coverage: Coverage,
+    comparison: Comparison | None,
+    review: Reviewed | None,
+    lens: Lens,
+    options: EvaluationOptions,
 ) -> Report:
     alignment = matching.pooled(document.alignment for document in documents)
     instances = [instance for document in documents for instance in document.instances]
     strict, relaxed = matching.score(alignment, matching.strict), matching.score(alignment, matching.relaxed)
     by_type = matching.by_type(alignment)
+    meaning = Meaning(
+        roles=attributes.role_scores(documents),
+        negation=attributes.negation_scores(documents),
+        values=attributes.value_scores(documents),
+        windows=attributes.window_scores(documents),
+        concepts=attributes.concept_scores(documents),
+        forms=form_scores(documents),
+    )
+    relations, categories = relation_scores(documents), category_scores(documents)
+    scored = {field.name: getattr(meaning, field.name) for field in fields(meaning)}
+    scored |= {"entities": strict.f1, "relations": relations, "categories": categories}
     return Report(
         protocol=options.protocol,
         options=options,
         documents=coverage,
-        notes=list(notes(documents, by_type, lens, options)),
+        notes=[*review_notes(review, options), *meaning_notes(meaning), *notes(documents, by_type, lens, options)],
         strict=strict,
         relaxed=relaxed,
         left_boundary=matching.score(alignment, matching.left_boundary),
@@ -84,11 +132,14 @@ def _report(
         merges=[matching.merged(documents, group, strict.hits) for group in _merges(by_type, lens, options)],
         unexplained=explaining.unexplained(instances),
         inconsistent_terms=terms.inconsistent_terms(documents),
-        relations=relation_scores(documents),
-        categories=category_scores(documents),
+        relations=relations,
+        categories=categories,
         agreement=agreement(documents, strict),
         comparison=comparison,
         instances=instances,
+        meaning=meaning,
+        not_scored=tuple(name for name, score in scored.items() if score is None),
+        review=review,
     )
 
 

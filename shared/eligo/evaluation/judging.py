@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from eligo.core.errors import InputError
-from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.evaluation.alignment import Alignment, Match, MatchKind, align
 from eligo.evaluation.gold import Gold
@@ -24,7 +23,8 @@ class Judged:
     id: str
     gold: Annotations
     predicted: Annotations
-    criteria: tuple[tuple[Criterion, ...], tuple[Criterion, ...]]
+    #: The gold document and the predicted one.
+    sides: tuple[Document, Document]
     alignment: Alignment
     surroundings: Gold
     instances: list[Instance]
@@ -49,7 +49,7 @@ def judge(gold_document: Document, predicted_document: Document, lens: Lens) -> 
         id=gold_document.id,
         gold=gold,
         predicted=predicted,
-        criteria=(gold_document.criteria, predicted_document.criteria),
+        sides=(gold_document, predicted_document),
         alignment=alignment,
         surroundings=surroundings,
         instances=instances,

@@ -31,6 +31,9 @@ class EvaluationOptions:
         Literal["missing", "skip"],
         Meta(description="For a gold document with no predicted one: count its references as missing, or skip it."),
     ] = "missing"
+    reviewed_only: Annotated[
+        bool, Meta(description="Where the gold is Eligo's output, score only the criteria that a person has reviewed.")
+    ] = False
     resamples: Annotated[
         int, Meta(description="Bootstrap samples of the trials; 0 for no intervals.", ge=0, le=MAX_RESAMPLES)
     ] = 1000

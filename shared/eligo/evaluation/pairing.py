@@ -2,13 +2,14 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.evaluation.report import Notice, Problem, Side
 from eligo.evaluation.spacing import difference_in_spacing, refuse_shifted_offsets, respace, squeezed
+from eligo.formats.annotations.mentions import with_ids
 
 _HANDLING: dict[Problem, str] = {
     "unreadable": "left out",
@@ -40,7 +41,7 @@ def usable(documents: Sequence[Document], side: Side) -> tuple[dict[str, Documen
         if document.id in by_id:
             problem = f"Two {side} documents have the id {document.id!r}. Give each an id of its own."
             raise InputError(" ".join([problem, *document.warnings[-1:]]))
-        by_id[document.id] = document
+        by_id[document.id] = replace(document, entities=tuple(with_ids(document.entities)))
         notices += [_notice(document, side, "warning", warning) for warning in document.warnings]
     return by_id, notices
 
@@ -63,7 +64,6 @@ def pair(gold: dict[str, Document], system: dict[str, Document], side: Side, *, 
             notices.append(_notice(document, side, "different_text", detail))
             left_over.remove(document.id)
         elif skip_gold_only or not partners:
-            # With no document in common the files do not belong together, and a recall of 0 would say nothing.
             notices.append(_notice(document, side, "gold_only"))
         else:
             handling = "scored, with its references as missing"
@@ -71,6 +71,18 @@ def pair(gold: dict[str, Document], system: dict[str, Document], side: Side, *, 
             pairs.append((document, Document(id=document.id, text=document.text)))
     notices += [_notice(system[name], side, "predicted_only") for name in sorted(left_over)]
     return Pairing(pairs, notices)
+
+
+def nothing_in_common(
+    gold: Sequence[Document], system: Sequence[Document], side: Side, notices: Sequence[Notice]
+) -> InputError:
+    theirs, ours = (", ".join(repr(d.id[:40]) for d in own[:3]) or "none" for own in (gold, system))
+    telling = next((n for n in notices if n.problem in ("unreadable", "different_text")), None)
+    cause = f" For {telling.document[:40]!r}: {telling.detail}" if telling else ""
+    return InputError(
+        f"The gold and the {side} side have no document in common: no text is the same on both. "
+        f"The gold's first ids: {theirs}. The other's: {ours}.{cause}"
+    )
 
 
 def _partners(gold: dict[str, Document], system: dict[str, Document]) -> dict[str, Document]:

@@ -212,6 +212,54 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class FormDisagreement:
+    """`text` is the criterion's, from `start` in the gold document. Each side has a form for each of its lines."""
+
+    document: str
+    outcome: str
+    start: int
+    text: str
+    reference: list[str]
+    prediction: list[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FormScores:
+    """Criteria by outcome: all of them, and those whose prediction is not marked for checking.
+
+    Left out are the gold's forms that are `unsure`, or that are `unreadable`, for the first few of which `faults` says
+    why. A prediction that cannot be read counts there too, and has the outcome "unread".
+    """
+
+    outcomes: dict[str, int]
+    trusted: dict[str, int]
+    unsure: int
+    unreadable: int
+    faults: list[str]
+    disagreements: list[FormDisagreement]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Meaning:
+    """What the gold does not have is None."""
+
+    roles: LabelScores | None
+    negation: Score | None
+    values: Score | None
+    windows: Score | None
+    concepts: Score | None
+    forms: FormScores | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reviewed:
+    """Of the gold's `criteria` that Eligo annotated, how many a person has `reviewed`."""
+
+    criteria: int
+    reviewed: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
     format_version: int = FORMAT_VERSION
     protocol: str
@@ -241,6 +289,12 @@ class Report:
     agreement: Agreement
     comparison: Comparison | None
     instances: list[Instance]
+    # Reports that were stored before these were added have none of them.
+    meaning: Meaning | None = None
+    not_scored: tuple[str, ...] = ()
+    review: Reviewed | None = None
+    # The same evaluation of the reviewed criteria alone, where the gold has others.
+    reviewed_only: "Report | None" = None
 
 
 class _Version(msgspec.Struct):

@@ -7,6 +7,7 @@ from flask import Blueprint, render_template, request
 
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.excerpts import excerpt
+from eligo.evaluation.rendering.meaning_tables import meaning_tables
 from eligo.evaluation.report import Instance, Report, decode
 from eligo.gateway.backend import database
 from eligo.gateway.pages.browsing import Pager, succeeded_job
@@ -16,6 +17,7 @@ from eligo.store.results import StoredResult
 
 blueprint = Blueprint("page_evaluation", __name__, url_prefix="/jobs/<job_id>")
 
+_FORMS_SHOWN = 30
 FILTERS: Mapping[str, Callable[[Instance, str], bool]] = {
     "pattern": lambda instance, name: name in instance.patterns,
     "kind": lambda instance, kind: instance.kind == kind,
@@ -27,14 +29,22 @@ FILTERS: Mapping[str, Callable[[Instance, str], bool]] = {
 
 
 def show(job: Job) -> str:
-    return render_template("evaluation.html", job=job, report=_report(database(), job.id), tables=tables)
+    whole = _report(database(), job.id)
+    report = _asked_part(whole)
+    meaning = meaning_tables(report, _FORMS_SHOWN)
+    return render_template("evaluation.html", job=job, whole=whole, report=report, tables=tables, meaning=meaning)
+
+
+def _asked_part(report: Report) -> Report:
+    """What nobody has reviewed agrees with itself, so it is counted only on request."""
+    return report if request.args.get("criteria") == "all" else report.reviewed_only or report
 
 
 @blueprint.get("/instances")
 def instances(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "evaluate"), Pager.asked(40)
     asked = {name: request.args[name] for name in FILTERS if request.args.get(name)}
-    every = _report(database(), job.id).instances
+    every = _asked_part(_report(database(), job.id)).instances
     found = [instance for instance in every if all(FILTERS[name](instance, value) for name, value in asked.items())]
     return render_template(
         "instances.html",

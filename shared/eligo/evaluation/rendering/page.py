@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from eligo.evaluation.explaining import spread
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.excerpts import excerpt
+from eligo.evaluation.rendering.meaning_tables import meaning_tables
 from eligo.evaluation.report import Instance, Report
 
 _INSTANCES_SHOWN = 100
@@ -30,6 +31,7 @@ def render_page(report: Report) -> str:
     return environment.get_template("report.html").render(
         report=report,
         tables=tables,
+        meaning=meaning_tables(report, _INSTANCES_SHOWN),
         excerpt=excerpt,
         examples={name: spread(instances, _INSTANCES_SHOWN) for name, instances in by_pattern.items()},
         matrix=[name for name in report.by_type if name in exact_types] if len(exact_types) <= _WIDEST_MATRIX else [],

@@ -12,7 +12,7 @@ from eligo.evaluation.scores import Score, commonest_first, share
 from eligo.evaluation.terms import ABSORPTIONS_TO_JUDGE
 
 UNDEFINED = "n/a"
-_PRF = ("Precision", "Recall", "F1")
+PRF = ("Precision", "Recall", "F1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,8 @@ def heading(report: Report) -> list[str]:
         lines.append(f"Renamed: {', '.join(f'{old} to {new}' for old, new in options.label_map.items())}.")
     if options.ignore_set_aside:
         lines.append("Predictions in stretches that the gold set aside are ignored.")
+    if report.not_scored:
+        lines.append(f"Not scored, as there are none to compare: {', '.join(report.not_scored)}.")
     return lines
 
 
@@ -86,8 +88,10 @@ def scores(report: Report) -> Table:
         row("Right boundary", report.right_boundary),
         row("Relaxed", report.relaxed, _interval(report.intervals["relaxed"].f1)),
     ]
+    if not report.strict.gold and report.meaning and report.meaning.forms:
+        rows = []
     note = f"A hit has the right type. Share of relaxed hits gained by relaxing: {percent(report.gained_by_relaxing)}."
-    return Table("Entities", ["Matching", *_PRF, "F1, 95% interval", "Hits"], rows, note)
+    return Table("Entities", ["Matching", *PRF, "F1, 95% interval", "Hits"], rows, note)
 
 
 def comparison(report: Report) -> Table | None:
@@ -171,12 +175,12 @@ def matches_by_type(report: Report) -> Table:
 
 def type_confusions(report: Report) -> Table:
     """The paper's Table 3 without its empty cells, so that it fits whatever the number of types."""
-    return _confusions("Types of exact matches", "Gold type", report.confusion)
+    return confusions("Types of exact matches", "Gold type", report.confusion)
 
 
 def category_confusions(report: Report) -> Table | None:
     found = report.categories
-    return _confusions("Main categories confused", "Gold category", found.main.confusion) if found else None
+    return confusions("Main categories confused", "Gold category", found.main.confusion) if found else None
 
 
 def merges(report: Report) -> Table:
@@ -213,9 +217,9 @@ def inconsistent_terms(report: Report, limit: int) -> Table:
 def relations(report: Report) -> Table | None:
     if not (found := report.relations):
         return None
-    rows = _score_rows([("all, strict", found.strict), ("all, relaxed", found.relaxed), *found.by_type.items()])
+    rows = score_rows([("all, strict", found.strict), ("all, relaxed", found.relaxed), *found.by_type.items()])
     note = "Strict needs both ends exact, and so do the rows by type. OR counts every pair in a group."
-    return Table("Relations", ["Type", "Gold", "Predicted", *_PRF], rows, note)
+    return Table("Relations", ["Type", "Gold", "Predicted", *PRF], rows, note)
 
 
 def categories(report: Report) -> Table | None:
@@ -226,12 +230,12 @@ def categories(report: Report) -> Table | None:
         [name, "", "", decimal(average.precision), decimal(average.recall), decimal(average.f1)]
         for name, average in (("macro", main.macro), ("weighted", main.weighted))
     ]
-    rows += _score_rows([("every label, micro", found.all.micro), *main.classes.items()])
+    rows += score_rows([("every label, micro", found.all.micro), *main.classes.items()])
     note = (
         f"By main category. Criteria paired: {main.items:,}; only in the gold: {found.gold_only:,}; only predicted: "
         f"{found.predicted_only:,}. Accuracy {decimal(main.accuracy)}, Cohen's kappa {decimal(main.kappa)}."
     )
-    return Table("Categories", ["Category", "Gold", "Predicted", *_PRF], rows, note)
+    return Table("Categories", ["Category", "Gold", "Predicted", *PRF], rows, note)
 
 
 def agreement(report: Report) -> Table:
@@ -250,7 +254,7 @@ def agreement(report: Report) -> Table:
     )
 
 
-def _confusions(title: str, label: str, confusion: Mapping[str, Mapping[str, int]]) -> Table:
+def confusions(title: str, label: str, confusion: Mapping[str, Mapping[str, int]]) -> Table:
     rows = []
     for name, row in confusion.items():
         others = Counter({other: count for other, count in row.items() if other != name})
@@ -263,7 +267,7 @@ def _prf(score: Score) -> list[str]:
     return [decimal(score.precision), decimal(score.recall), decimal(score.f1)]
 
 
-def _score_rows(named: Iterable[tuple[str, Score]]) -> list[list[str]]:
+def score_rows(named: Iterable[tuple[str, Score]]) -> list[list[str]]:
     return [[name, f"{score.gold:,}", f"{score.predicted:,}", *_prf(score)] for name, score in named]
 
 

@@ -9,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from eligo.evaluation.rendering import tables
+from eligo.evaluation.rendering.meaning_tables import meaning_tables
 from eligo.evaluation.report import Instance, Marked, Report
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -32,6 +33,7 @@ def print_report(report: Report, console: Console) -> None:
 def _tables(report: Report) -> Iterator[tables.Table | None]:
     yield tables.notices(report, _NAMES_SHOWN)
     yield tables.scores(report)
+    yield from meaning_tables(report, _NAMES_SHOWN)
     yield tables.comparison(report)
     if report.instances:
         yield tables.matches(report)

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any, get_args
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.documents.entity import Entity, Relation
+from eligo.documents.entity import Entity, Relation, Role
+from eligo.documents.scope import Subject
 from eligo.documents.span import Span
 from eligo.documents.standoff import Argument, Event, Link, Remark, Standoff
 from eligo.formats.annotations.mentions import check_count, checked, in_order, is_at_its_offsets
@@ -22,6 +24,13 @@ _LINE = re.compile(r"(?P<id>[TREAMN#]\S*(?=\t)|[TREAMN#]\d+|\*)[\t ]+(?P<body>[^
 _MENTION = re.compile(r"(?P<type>\S+) +(?P<spans>\d{1,9} +\d{1,9}(?: *; *\d{1,9} +\d{1,9})*)(?: +(?P<text>[^;].*))?")
 _MOST_PASSED_OVER = 50
 _CHIA_SPELLING = {"and": "AND", "or": "OR", "subsumes": "Subsumes"}
+_FLAG = {"": True, "true": True, "yes": True, "false": False, "no": False}
+_ATTRIBUTES: Mapping[str, Mapping[str, object]] = {
+    "negated": _FLAG,
+    "planned": _FLAG,
+    "role": {role: role for role in get_args(Role)},
+    "subject": {subject: subject for subject in get_args(Subject)},
+}
 
 
 @dataclass(slots=True)
@@ -165,6 +174,7 @@ def _as_annotated(text: str, entities: Sequence[Entity]) -> str:
 def _document(id: str, text: str, parsed: _Annotations, reading: Reading) -> Document:
     wrapped = {remark.target for remark in parsed.remarks if remark.type == WRAPPED}
     entities = [replace(e, spans=_rejoined(e.spans, text)) if e.id in wrapped else e for e in parsed.entities]
+    entities = _with_attributes(entities, parsed)
     extents = extents_of(entities)
     triggers = {event.id: event.trigger for event in parsed.events}
     relations = dict.fromkeys(r for link in parsed.links for r in implied_relations(link, extents, triggers))
@@ -183,6 +193,20 @@ def _document(id: str, text: str, parsed: _Annotations, reading: Reading) -> Doc
         standoff=standoff,
     )
     return checked(document, parsed.places, parsed.name, reading.tally)
+
+
+def _with_attributes(entities: Sequence[Entity], parsed: _Annotations) -> list[Entity]:
+    """The attributes that Eligo writes become the entity's fields again. They stay among the remarks too."""
+    changes: dict[str, dict[str, Any]] = {}
+    for remark in parsed.remarks:
+        name, value = remark.type.lower(), (remark.value or "").lower()
+        if remark.id[0] not in "AM" or name not in _ATTRIBUTES:
+            continue
+        if value in _ATTRIBUTES[name]:
+            changes.setdefault(remark.target, {})[name] = _ATTRIBUTES[name][value]
+        else:
+            parsed.warnings.append(f"{parsed.name}: {remark.id} is no {name} that Eligo knows: {value[:40]!r}.")
+    return [replace(entity, **changes[entity.id]) if entity.id in changes else entity for entity in entities]
 
 
 def _rejoined(spans: Sequence[Span], text: str) -> tuple[Span, ...]:

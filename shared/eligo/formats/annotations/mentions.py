@@ -81,7 +81,7 @@ def checked(document: Document, places: Sequence[str], place: str, tally: Mismat
     """
     text = document.text
     _check_spans(document.entities, text)
-    entities = _with_ids(document.entities)
+    entities = with_ids(document.entities)
     quoting = [(entity, at) for entity, at in zip(entities, places, strict=True) if entity.text]
     wrong = {entity.id: (entity, at) for entity, at in quoting if not is_at_its_offsets(entity, text)}
     complaints = [_complaint(entity, at, text) for entity, at in wrong.values()]
@@ -132,7 +132,7 @@ def _check_spans(entities: Sequence[Entity], text: str) -> None:
         raise InputError(f"the entities together cover more than the limit of {_MENTION_CHARACTERS:,} characters.")
 
 
-def _with_ids(entities: Sequence[Entity]) -> list[Entity]:
+def with_ids(entities: Sequence[Entity]) -> list[Entity]:
     taken: set[str] = set()
     for entity in entities:
         if entity.id and entity.id in taken:

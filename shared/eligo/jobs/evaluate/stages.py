@@ -23,4 +23,6 @@ def start(context: Context, options: EvaluationOptions, payload: Payload) -> Out
         "strict_f1": report.strict.f1,
         "relaxed_f1": report.relaxed.f1,
     }
+    if report.review:
+        summary["reviewed"] = report.review.reviewed
     return Outcome(output=encode(report), summary=summary)
