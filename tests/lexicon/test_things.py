@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from eligo.documents.entity import Concept, Entity
 from eligo.lexicon.things import convert, find, find_code, get, is_credible, is_kind_of, kinds_of, level, thing_of
-from eligo.lexicon.things.ontologies import links
+from eligo.lexicon.things.ontologies import LOOSE, links
 from eligo.lexicon.things.spelling import keys_of, spelt
 from eligo.lexicon.things.table import FOLDER, read_things, table
 
@@ -24,7 +24,7 @@ def test_no_two_things_share_an_id_or_a_spelling():
 
 
 def test_every_parent_exists():
-    linked = {concept for each in links().values() for concept in (each.same, *each.parents) if concept}
+    linked = {concept.lstrip(LOOSE) for each in links().values() for concept in (each.same, *each.parents) if concept}
     named = linked | {parent for thing in THINGS for parent in thing.parents}
     assert named - table().keys() - links().keys() == set()
 
@@ -75,6 +75,7 @@ def test_a_thing_is_found_by_any_spelling(text, entity_type, name):
         ("disease", "Condition"),
         ("treatment", "Procedure"),
         ("asthma", "Drug"),
+        ("endocrine", "Condition"),
         ("urine creatinine", "Measurement"),
         ("blood weight", "Measurement"),
         ("diabetes (insulin-treated)", "Condition"),
@@ -102,6 +103,10 @@ def test_other_words_name_nothing(text, entity_type):
         ("angiosarcoma", "cancer", True),
         ("lipoma", "cancer", False),
         ("Fabry disease", "lysosomal storage disease", True),
+        ("intracranial hypertension", "hypertension", False),
+        ("osthol", "anticoagulants", False),
+        ("dihydrotachysterol", "corticosteroids", False),
+        ("brinzolamide", "antibiotics", False),
         ("cefuroxime", "antibiotics", True),
     ],
 )

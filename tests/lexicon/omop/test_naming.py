@@ -79,6 +79,10 @@ def test_a_class_that_the_vocabulary_lacks_is_its_ingredients(linker):
     assert [(c.name, c.match) for c in found] == [("ibuprofen", "ingredient"), ("naproxen", "ingredient")]
 
 
+def test_a_condition_is_not_the_test_for_it(linker):
+    assert {concept.match for concept in linked(linker, "eGFR")} == {"ambiguous"}
+
+
 def test_an_allergy_that_has_no_concept_is_a_drug_allergy(linker):
     assert [(c.name, c.match) for c in linked(linker, "allergy to metformin")] == [("Allergy to drug", "broader")]
 

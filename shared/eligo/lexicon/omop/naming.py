@@ -61,6 +61,9 @@ class Names:
         if not found:
             return fitting or (own if domain == entity_type else tuple(map(doubted, own)))
         if found[0].domain == "Measurement":
+            if "Measurement" not in DOMAINS[entity_type]:
+                # To have been tested for something is not to have it.
+                return tuple(map(doubted, found[:MOST_CONCEPTS_OTHERWISE]))
             return ranked((*fitting, *found))[: MOST_CONCEPTS["Measurement"]]
         is_class = thing.type == "Drug" and kinds_of(thing)
         if fitting and not is_class and (fitting[0].match == "name" or not thing.standard_names):

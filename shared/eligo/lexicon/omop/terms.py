@@ -11,7 +11,9 @@ _SEMANTIC_TAG = re.compile(
     r"|physical object|morphologic abnormality|assessment scale|medicinal product)\)$"
 )
 _ABBREVIATED = re.compile(r"([A-Z][A-Za-z0-9]{1,7}) - (.+)")
-_ACT_OF_MEASURING = re.compile(r"^(?:Estimation|Determination|Assay) of | (?:assay|estimation|determination|procedure)$")
+_ACT_OF_MEASURING = re.compile(
+    r"^(?:Estimation|Determination|Assay) of | (?:assay|estimation|determination|procedure)$"
+)
 _METHOD = re.compile(r" by .*")
 # A filtration rate is scaled to body surface, in the component or, in LOINC's present names, after the method.
 _BODY_SURFACE = re.compile(r"/1\.73 sq M(?:\.predicted)?")

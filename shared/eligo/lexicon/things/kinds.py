@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
-from eligo.lexicon.things.ontologies import links
+from eligo.lexicon.things.ontologies import LOOSE, links
 from eligo.lexicon.things.table import table
 from eligo.lexicon.things.thing import Thing
 
@@ -38,20 +38,20 @@ def _in_table(thing: str) -> frozenset[str]:
 
 @cache
 def _ancestors(thing: str) -> frozenset[str]:
-    """Ways up through MeSH and Mondo end at the table, which takes over."""
+    """Ways up through MeSH and Mondo end at the table, which takes over. Ways that may not enter it go last."""
     found: set[str] = set()
     waiting = [(thing, True)]
     while waiting:
         concept, may_enter = waiting.pop()
-        if concept in table():
+        if concept.startswith(LOOSE):
+            waiting.insert(0, (concept.removeprefix(LOOSE), False))
+        elif concept in table():
             if may_enter and concept not in found:
                 found |= (own := _in_table(concept))
-                waiting += [(parent, False) for each in own for parent in _open_parents().get(each, ())]
+                waiting[:0] = [(parent, False) for each in own for parent in _open_parents().get(each, ())]
         elif concept not in found:
             found.add(concept)
             waiting += [(parent, may_enter) for parent in links()[concept].parents]
-            # Those that may enter the table go first, so that none is met on a way that may not.
-            waiting.sort(key=lambda step: step[1])
     return frozenset(found)
 
 

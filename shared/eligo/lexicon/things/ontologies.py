@@ -17,6 +17,8 @@ from eligo.lexicon.things.table import table
 from eligo.lexicon.things.thing import Thing
 
 LINKS_FILE = DATA / "open-links.tsv.gz"
+# Before a parent's id: the link is looser than "is a", so it never leads to a thing of the table.
+LOOSE = "~"
 
 
 class Links(NamedTuple):
@@ -44,7 +46,8 @@ def open_thing(concept: str) -> Thing | None:
         return table()[linked.same]
     if concept not in _names():
         return None
-    return Thing(id=concept, name=_names()[concept], type=linked.type, parents=linked.parents, codes=linked.codes)
+    parents = tuple(parent.removeprefix(LOOSE) for parent in linked.parents)
+    return Thing(id=concept, name=_names()[concept], type=linked.type, parents=parents, codes=linked.codes)
 
 
 def open_named(text: str) -> Thing | None:

@@ -77,10 +77,12 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
             return thing
     written = text.split()
     for entity_type in types:
+        # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
+        index = telling if entity_type in (types[0], "Measurement") else whole
         for idle, specimen in ((_IDLE[entity_type], None), (_IDLE[entity_type] | _IDLE["blood"], "blood")):
             short = " ".join(word for word in written if not idle.issuperset(wording.words(word)))
             for key in (_quoted(short), *(_without(idle, found) for found in variants)):
-                thing = telling.get((entity_type, key))
+                thing = index.get((entity_type, key))
                 if thing and specimen in (None, thing.specimen):
                     return thing
     return None
@@ -93,6 +95,10 @@ def _indexes() -> tuple[Index, Index]:
     for thing in table().values():
         for key in keys_of(thing):
             whole.setdefault((thing.type, key), thing)
+    # A drug class's standard names may each be only a part of it.
+    for thing in table().values():
+        for name in thing.standard_names if thing.type != "Drug" else ():
+            whole.setdefault((thing.type, wording.joined(_words(name))), thing)
     telling = dict(whole)
     for (entity_type, key), thing in whole.items():
         shorter = "" if key.startswith('"') else _without(_IDLE[entity_type], key.split())
