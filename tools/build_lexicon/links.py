@@ -34,7 +34,7 @@ BRANCHES = {
 SURE = re.compile(
     r".* (?:Diseases|Infections|Vaccines)|Infections|Neoplasms|Pain|Hemorrhage|Vaccines|Cephalosporins|Penicillins"
     r"|Fluoroquinolones|Tetracyclines|Barbiturates|Interferons|Antibodies, Monoclonal|Heparin, Low-Molecular-Weight"
-    r"|Insulin, (?:Long|Short)-Acting"
+    r"|Insulin, (?:Long|Short)-Acting|[A-Za-z]+ectomy|Radiotherapy|Renal Dialysis|Biopsy|Endoscopy"
 )
 # It holds intracranial and ocular hypertension too.
 LOOSE_IN_MONDO = frozenset({"hypertensive disorder"})
@@ -100,7 +100,7 @@ def is_named(terms: Sequence[str], disease: dict[str, Any]) -> bool:
 def thing_for(node: Node) -> str:
     head, comma, rest = node.name.partition(", ")
     thing = spelt(node.name, node.type) or (spelt(f"{rest} {head}", node.type) if comma else None)
-    return thing.id if thing else ""
+    return thing.id if thing and (thing.type == node.type or thing.type == "Observation") else ""
 
 
 def lines(nodes: dict[str, Node]) -> Iterator[str]:
@@ -126,7 +126,7 @@ def lines(nodes: dict[str, Node]) -> Iterator[str]:
             # A name that both have is MeSH's in the lexicon, so that must be reached too.
             parents += [twin for twin in twins[concept] if twin.startswith("MESH:")]
             loose = [parent for parent in parents if nodes[parent].name in LOOSE_IN_MONDO]
-        elif node.type != "Procedure":
+        else:
             sure = [heading for heading in headings(concept) if same[heading] and SURE.fullmatch(nodes[heading].name)]
             loose, parents = [parent for parent in parents if parent not in sure], sure
         linked = {same[parent] or parent for parent in parents if parent not in loose} - {same[concept]}

@@ -12,6 +12,7 @@ from eligo.core.errors import InputError
 from eligo.documents.splitting import SPLITTER_VERSION
 from eligo.lexicon.loading import load_lexicon
 from eligo.lexicon.omop.linking import load_linker
+from eligo.lexicon.things.table import version as things_version
 from eligo.tagger.loading import load_tagger
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Components:
         optional = {"categories": categories, "vocabulary": self.linker}
         given = {name: part.version for name, part in optional.items() if part}
         readers = {"splitter": SPLITTER_VERSION, "tagger": self.tagger.version, "reader": self.reader.version}
-        return {"lexicon": self.lexicon.version, **readers, **given}
+        return {"lexicon": self.lexicon.version, "things": things_version(), **readers, **given}
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -60,6 +60,11 @@ class Entity:
     corrected: tuple[str, ...] = ()
 
     @property
+    def matched_concepts(self) -> tuple[Concept, ...]:
+        """Its concepts but for the suggestions, which only look like its words."""
+        return tuple(concept for concept in self.concepts if concept.match != "suggested")
+
+    @property
     def start(self) -> int:
         return self.spans[0][0]
 

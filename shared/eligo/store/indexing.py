@@ -57,7 +57,7 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
     rules = Rules(document)
     for position, criterion in enumerate(document.criteria):
         place = {"job": job_id, "trial": trial, "criterion": position}
-        linked = (entity for entity in entities[position] if entity.concepts and entity.type in MAIN_TYPES)
+        linked = (entity for entity in entities[position] if entity.matched_concepts and entity.type in MAIN_TYPES)
         rows[criteria].append(
             place
             | {"section": criterion.section, "text": criterion.text}

@@ -110,6 +110,12 @@ def test_what_matches_nothing_gets_five_ranked_suggestions(linker):
     assert [concept.score for concept in found] == sorted((concept.score for concept in found), reverse=True)
 
 
+def test_a_suggestion_is_no_match(linker):
+    entity = Entity(type="Condition", spans=((0, 6),), text="wheezy", concepts=offered(linker, "wheezy"))
+    assert entity.concepts
+    assert entity.matched_concepts == ()
+
+
 def test_a_denial_is_not_suggested_first(linker):
     assert names(offered(linker, "wheezy")) == ["Wheezy chest", "Not wheezy"]
 

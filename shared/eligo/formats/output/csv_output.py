@@ -116,7 +116,7 @@ def _entity_rows(document: Document) -> Iterator[_Row]:
             "planned": entity.planned,
             **{column: "; ".join(quantities.get((entity.id, column), ())) for column in _QUANTITIES},
             "semantic_type": entity.semantic_type,
-            "concepts": "; ".join(f"{concept.id} {concept.name}" for concept in entity.concepts),
+            "concepts": "; ".join(f"{concept.id} {concept.name}" for concept in entity.matched_concepts),
             "score": entity.score,
             "criterion": entity.criterion,
             "section": criterion and criterion.section,
