@@ -53,7 +53,7 @@ def assumptions(choices: Choices) -> str:
         f"Missing measurement: {choices.missing_measurement}; unit: {choices.missing_unit}; "
         f"range: {choices.missing_range}. Age is the index year less the year of birth. Concepts include their "
         "descendants, and whoever has no record of one is taken not to have it."
-    )
+    ) + f" A reading with confidence below {choices.review_below:g} is doubtful." * bool(choices.review_below)
 
 
 def _entry_lines(entry: Entry) -> Iterator[str]:

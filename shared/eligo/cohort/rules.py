@@ -193,15 +193,16 @@ class Translation:
             why = f"it stands under criterion {line + 1}, whose reading is doubtful"
             test.notes.append(Note("unsure", why, "either"))
             test.doubts += [] if test.lenient else [Doubt("other", why)]
-        if isinstance(test.passes, Records) and (line := self._open_lists.get(path[0])) is not None:
-            why = f"it may be one of the alternatives of criterion {line + 1}, whose reading is doubtful"
+        if isinstance(test.passes, Records) and (lead_in := self._open_lists.get(path[0])) is not None:
+            why = f"it may be one of the alternatives of criterion {lead_in + 1}, whose reading is doubtful"
             test.notes.append(Note("unsure", why, "narrows"))
 
     @cached_property
     def _open_lists(self) -> dict[int, int]:
         """For each criterion, the last doubtful lead-in before it in its section. Lists are often indented wrongly."""
         lead_ins = {criterion.parent for criterion in self._criteria}
-        found, last = {}, dict[str, int]()
+        found: dict[int, int] = {}
+        last: dict[str, int] = {}
         for index, criterion in enumerate(self._criteria):
             found |= {index: last[criterion.section]} if criterion.section in last else {}
             last |= {criterion.section: index} if index in lead_ins and self._is_doubtful(index) else {}

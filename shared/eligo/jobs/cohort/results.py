@@ -13,8 +13,11 @@ from eligo.jobs.contract import Result, ResultFormat
 
 
 def _report(job: Result) -> Report:
-    parts = [msgspec.json.decode(output, type=Report) for output in job.outputs("build")]
-    return replace(parts[0], cohorts=tuple(cohort for part in parts for cohort in part.cohorts))
+    outputs = list(job.outputs("build"))
+    parts = [msgspec.json.decode(output, type=Report) for output in outputs]
+    # One that was made before readings had a confidence sent none to review for it.
+    choices = parts[0].choices if b'"review_below":' in outputs[0] else replace(parts[0].choices, review_below=0)
+    return replace(parts[0], choices=choices, cohorts=tuple(cohort for part in parts for cohort in part.cohorts))
 
 
 def _defined(job: Result, view: CohortView) -> list[tuple[int, Cohort]]:
