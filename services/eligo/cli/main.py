@@ -12,31 +12,35 @@ import click
 
 from eligo.core.errors import EligoError
 
+# Each command's module and name there, and its line in `--help`, which imports none of them.
 COMMANDS = {
-    "annotate": "annotate:command",
-    "cluster": "cluster:command",
-    "scheme": "scheme:command",
-    "prevalence": "prevalence:command",
-    "train": "main:train",
-    "evaluate": "evaluate:command",
-    "cohort": "cohort:command",
-    "attrition": "attrition:command",
-    "screen": "screen:command",
-    "convert": "convert:command",
-    "lexicon": "lexicon:command",
-    "models": "models:command",
-    "jobs": "jobs:command",
-    "up": "service:up",
-    "gateway": "service:gateway",
-    "worker": "service:worker",
-    "keys": "keys:command",
-    "migrate": "service:migrate",
+    "annotate": ("annotate:command", "Split trials into criteria and annotate them."),
+    "cluster": ("cluster:command", "Find categories by clustering criteria."),
+    "scheme": ("scheme:command", "Merge, name and group clusters into categories."),
+    "prevalence": ("prevalence:command", "Count how common each category is."),
+    "train": ("main:train", "Train a model for categories or for entities."),
+    "evaluate": ("evaluate:command", "Score annotations against a gold standard."),
+    "cohort": ("cohort:command", "Make an OMOP cohort of each trial or arm."),
+    "attrition": ("attrition:command", "Count the patients who are left after each criterion."),
+    "screen": ("screen:command", "Try trials on patients: pass, fail or unknown."),
+    "convert": ("convert:command", "Write trials or annotations in another format."),
+    "lexicon": ("lexicon:command", "Import your own UMLS lexicon or OMOP vocabulary."),
+    "models": ("models:command", "Look after the models that `eligo train` has made."),
+    "jobs": ("jobs:command", "Look after a server's jobs, or the local jobs that were kept."),
+    "up": ("service:up", "Run the whole service on this machine, until Ctrl-C."),
+    "gateway": ("service:gateway", "Serve the HTTP API and the pages."),
+    "worker": ("service:worker", "Run the steps of jobs."),
+    "keys": ("keys:command", "Make and revoke API keys."),
+    "migrate": ("service:migrate", "Make the database's tables, or bring them up to date."),
 }
-TRAIN_COMMANDS = {"categories": "train_categories:command", "entities": "train_entities:command"}
+TRAIN_COMMANDS = {
+    "categories": ("train_categories:command", "Learn to put criteria into categories."),
+    "entities": ("train_entities:command", "Learn to find entities and their relations."),
+}
 
 
 class LazyGroup(click.Group):
-    def __init__(self, *arguments: Any, table: Mapping[str, str], **options: Any) -> None:
+    def __init__(self, *arguments: Any, table: Mapping[str, tuple[str, str]], **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._table = table
 
@@ -46,8 +50,12 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._table:
             return None
-        module, _, name = self._table[cmd_name].partition(":")
+        module, _, name = self._table[cmd_name][0].partition(":")
         return cast(click.Command, getattr(import_module(f"eligo.cli.{module}"), name))
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in self._table.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
