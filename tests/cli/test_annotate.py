@@ -24,7 +24,7 @@ def as_jsonl(path, documents):
 def test_the_table_shows_criteria_and_keeps_text_as_text():
     result = eligo("annotate", "-", input=TRIAL)
     assert result.exit_code == 0
-    assert all(part in result.stdout for part in ("inclusion", "Asthma [red]", ":smile:", "HbA1c > 9%", "Disease or"))
+    assert all(part in result.stdout for part in ("inclusion", "Asthma [red]", ":smile:", "HbA1c > 9%", "Confidence"))
     assert "\x1b" not in result.stdout
 
 

@@ -73,7 +73,7 @@ def test_it_learns_two_types_on_one_span_and_categories(trained):
 
 
 def test_the_card_measures_the_dev_trials(trained):
-    assert trained.card["data"]["dev"] == {"trials": 6, "criteria": 12, "entities": 36}
+    assert trained.card["data"]["dev"] == {"trials": 6, "criteria": 12, "entities": 36, "forms": 0}
     assert trained.card["dev"]["entities"]["support"] == 36
     assert trained.card["dev"]["entities"]["f1"] > 0.9
 

@@ -80,7 +80,7 @@ def command(
     output: Path | None,
     **options: Any,
 ) -> None:
-    """Train a tagger on annotated documents (brat or JSONL), and print its id and its card.
+    """Train a tagger on annotated documents (brat, or JSONL with entities or forms), and print its id and its card.
 
     Use the model with `eligo annotate --model ID`.
     """
@@ -111,9 +111,8 @@ def _base_fields(runner: Runner, base: str) -> Json:
 def _print_card(card: Json, console: Console) -> None:
     train, dev = card["data"]["train"], card["data"]["dev"]
     console.print(f"Model {card['model']}")
-    console.print(
-        printable(f"Trained from {card['base']} on {train['criteria']:,} criteria of {train['trials']:,} trials.")
-    )
+    size = " and ".join(f"{train[part]:,} {part}" for part in ("criteria", "forms") if train[part])
+    console.print(printable(f"Trained from {card['base']} on {size} of {train['trials']:,} trials."))
     if not card["dev"]:
         console.print("No annotated trial was kept for dev, so the model has not been measured.")
         return
@@ -125,5 +124,8 @@ def _print_card(card: Json, console: Console) -> None:
                 shares = (f"{row[key]:.3f}" for key in ("precision", "recall", "f1"))
                 table.add_row(printable(name), *shares, f"{row['support']:,}")
             console.print(table)
+    if forms := card["dev"].get("forms"):
+        shares = f"{forms['exact']:.3f} exact, {forms['turns_away']:.3f} turn an eligible patient away"
+        console.print(f"Forms: of {forms['support']:,}, {shares}")
     if categories := card["dev"].get("categories"):
         console.print(f"Main category: weighted F1 {categories['weighted_f1']:.3f}, macro {categories['macro_f1']:.3f}")

@@ -72,7 +72,7 @@ class PassageAnnotator:
         taggers = dict.fromkeys([parts.tagger, parts.reader, parts.categorizer])
         tagged = {tagger: dict(zip(texts, tagger.tag_each(texts), strict=True)) for tagger in taggers}
         passages = [read_passage(outline) for outline in outlines]
-        guesses = [parts.reader.guess(p, [tagged[parts.reader][text] for text, _ in p.outline.lines]) for p in passages]
+        guesses = parts.reader.guess_each(passages, tagged[parts.reader])
         bundled = [settle(p, guess, parts.reader.spec.trust) for p, guess in zip(passages, guesses, strict=True)]
         opinions = self._second_reader.opinions(passages, bundled, answers) if self._second_reader else {}
         for at, (passage, guess) in enumerate(zip(passages, guesses, strict=True)):

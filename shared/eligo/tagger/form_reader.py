@@ -35,11 +35,18 @@ class _Scores:
         return signs, joins
 
 
-def guess_forms(sessions: Mapping[str, InferenceSession], passage: Passage, lines: Sequence[Encoded]) -> Guess | None:
-    """None if the passage has no words, or is too long to be read as one."""
+def guess_forms(
+    sessions: Mapping[str, InferenceSession], passages: Sequence[tuple[Passage, Sequence[Encoded]]]
+) -> list[Guess | None]:
+    """None for a passage that has no words, or is too long to be read as one."""
+    scored = [(passage, _scores(sessions, passage, lines)) for passage, lines in passages]
+    return [decode(passage, scores) if scores else None for passage, scores in scored]
+
+
+def _scores(sessions: Mapping[str, InferenceSession], passage: Passage, lines: Sequence[Encoded]) -> _Scores | None:
     if not (any(lines) and 0 < len(passage.words) <= MOST_WORDS):
         return None
     first, last = word_pieces(passage, [[window for window, _ in line] for line in lines])
     states = np.concatenate([states for line in lines for _, states in line])
     inputs = {"states": states, "first": first, "last": last, "features": word_features(passage)}
-    return decode(passage, _Scores(sessions, *sessions["words"].run(None, inputs)))
+    return _Scores(sessions, *sessions["words"].run(None, inputs))

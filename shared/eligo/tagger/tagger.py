@@ -1,7 +1,7 @@
 """Running a model. Texts go through one at a time: int8 scales are taken over the whole input, so in a batch a text's
 result would depend on its neighbours."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +34,7 @@ class Tagging:
     relations: tuple[Relation, ...]
     categories: tuple[CategoryScore, ...]
     vector: Floats
-    # For `Tagger.guess`.
+    # For `Tagger.guess_each`.
     encoded: Encoded = ()
 
 
@@ -81,9 +81,10 @@ class Tagger:
             for text, of_text, output in zip(texts, windows, outputs, strict=True)
         ]
 
-    def guess(self, passage: Passage, taggings: Sequence[Tagging]) -> Guess | None:
-        """The passage's forms, given this model's tagging of each line. The model must have been trained on forms."""
-        return guess_forms(self._forms, passage, [tagging.encoded for tagging in taggings])
+    def guess_each(self, passages: Sequence[Passage], taggings: Mapping[str, Tagging]) -> list[Guess | None]:
+        """Each passage's forms, given this model's tagging of each line's text. The model must know forms."""
+        lines = ([taggings[text].encoded for text, _ in passage.outline.lines] for passage in passages)
+        return guess_forms(self._forms, list(zip(passages, lines, strict=True)))
 
     def _tagging(self, text: str, readings: Iterable[Reading]) -> Tagging:
         found: dict[_Key, float] = {}

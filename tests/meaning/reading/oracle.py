@@ -20,7 +20,7 @@ class Oracle:
         return [self.answers.anchors.index(word) for word in anchors]
 
     def parts(self, anchors, pairs):
-        return logits(self.answers.parts[self._rows(anchors)].ravel(), len(PARTS))
+        return logits(self.answers.parts[self._rows(anchors)][pairs[:, 0], pairs[:, 1]], len(PARTS))
 
     def numbers(self, anchors, amounts, pairs):
         return logits(self.answers.numbers[self._rows(anchors)].ravel(), len(NUMBER_USES))
@@ -30,5 +30,5 @@ class Oracle:
         rows = [
             min(range(len(taught)), key=lambda at: (taught[at].anchor != a, taught[at].word != w)) for w, a in spots
         ]
-        joins = logits(self.answers.joins[np.ix_(rows, rows)].ravel(), len(JOINS))
+        joins = logits(self.answers.joins[np.ix_(rows, rows)][pairs[:, 0], pairs[:, 1]], len(JOINS))
         return logits(self.answers.signs[rows], len(SIGNS)), np.tile(joins, SIGN_PAIRS)

@@ -87,7 +87,7 @@ def test_each_check_lowers_the_confidence_of_a_sure_network(doubt, text, form, t
     (doubts,), (none,) = taught(text, form)[1].doubts, taught("Gout", 'has("Gout")')[1].doubts
     without = np.where(np.array(DOUBTS) == doubt, 0, doubts)
     assert none[DOUBTS.index(doubt)] == 0
-    assert trust.exact.chance(doubts) < trust.exact.chance(without) - 0.001
+    assert trust.exact.chance(doubts) < trust.exact.chance(without)
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,7 @@
 """What having each entity means for a candidate, by where it stands in the form."""
 
+from itertools import islice
+
 from eligo.documents.entity import Entity, Role
 from eligo.documents.span import Span
 from eligo.meaning.cues import Cue
@@ -9,7 +11,8 @@ from eligo.meaning.forms.binding import distance
 from eligo.meaning.forms.types import Age, Has, OfSex, Place
 from eligo.meaning.vocabulary.cues import ALLOWANCES, EXCEPTIONS, NEGATING, PREDICATES
 
-SPARING = ALLOWANCES | EXCEPTIONS | {"optional"}
+_SETTING_APART = EXCEPTIONS | {"optional"}
+SPARING = ALLOWANCES | _SETTING_APART
 OPPOSITE: dict[Role, Role] = {"required": "forbidden", "forbidden": "required"}
 _SECTION_ROLES: dict[str, Role] = {"inclusion": "required", "exclusion": "forbidden"}
 _ORDER = ("name", "but", "like", "same", "only", "ask")
@@ -52,49 +55,54 @@ def _quotation(scene: Scene, entity: Entity) -> Quotation | None:
     return min((pair for pair in held if pair[0]), key=rank, default=(0, None))[1]
 
 
-def _of_leaf(scene: Scene, place: Place) -> Role:
-    """What a washout bars may have been had before it, and so is allowed."""
+def _of_leaf(scene: Scene, place: Place, entity: Entity) -> Role:
+    """ "4 weeks since surgery" allows the surgery, where "no surgery for 4 weeks" forbids it."""
     amount = scene.time_amount(place.leaf) if isinstance(place.leaf, Has) else None
     washout = amount is not None and amount.sort != "window" and amount.high is None
-    return "allowed" if place.test or (washout and not place.wanted) else "required" if place.wanted else "forbidden"
+    if place.test or (washout and not place.wanted and not entity.negated and scene.passage.section != "exclusion"):
+        return "allowed"
+    return "required" if place.wanted else "forbidden"
 
 
 def _quoted(scene: Scene, entity: Entity, quotation: Quotation) -> Role:
-    place, role = quotation.place, _of_leaf(scene, quotation.place)
+    place, role = quotation.place, _of_leaf(scene, quotation.place, entity)
+    allowing = scene.cues(entity.start, ALLOWANCES)
     if quotation.part == "but":
-        return "forbidden" if role == "required" and isinstance(place.leaf, Has) and not place.leaf.value else "allowed"
+        narrows = role == "required" and isinstance(place.leaf, Has) and not place.leaf.value and not allowing
+        return "forbidden" if narrows else "allowed"
+    if place.unsure and allowing and not entity.negated and _is_spared(scene, entity):
+        return "allowed"
     if quotation.part not in ("only", "ask"):
         return role
     # The phrase is quoted whole, with any "not" or "except" that governs the entity.
     start, end = extent(quotation.phrase)
     inside = [cue for cue in scene.cues(entity.start, SPARING | NEGATING) if start <= scene.passage.span(cue)[0] < end]
-    if any(cue.kind in SPARING and scene.passage.span(cue)[0] < entity.start for cue in inside):
+    if any(cue.kind in _SETTING_APART and scene.passage.span(cue)[0] < entity.start for cue in inside):
         return "allowed"
     return OPPOSITE.get(role, role) if entity.negated and inside else role
 
 
+def _is_spared(scene: Scene, entity: Entity) -> bool:
+    """The next thing that its sentence says is that something is allowed."""
+    said = (cue for cue in scene.cues(entity.start, PREDICATES) if scene.passage.span(cue)[0] >= entity.end)
+    return any(cue.kind in ALLOWANCES for cue in islice(said, 1))
+
+
 def _untested(scene: Scene, entity: Entity) -> Role:
     """A thing that is in no leaf is spared, or is a label over the leaves beside it, or plays no part."""
-    passage, sentence = scene.passage, scene.sentence(entity.start)
-    beside = [q for q in scene.quotations(entity.criterion or 0) if sentence[0] <= q.phrase[0][0] < sentence[1]]
-    cues = scene.cues(entity.start, SPARING)
-    if any(cue.kind in ALLOWANCES or passage.span(cue)[0] < entity.start for cue in cues):
+    passage, line, (start, end) = scene.passage, entity.criterion or 0, scene.sentence(entity.start)
+    tested = [q for q in scene.quotations(line) if start <= q.phrase[0][0] < end and q.part in ("name", "ask")]
+    # A leaf between an "except" and the entity shows that the exception has ended.
+    start = max([start, *(q.phrase[0][0] for q in tested if q.phrase[0][0] < entity.start)])
+    apart = (cue for cue in scene.cues(entity.start, _SETTING_APART) if start <= passage.span(cue)[0] < entity.start)
+    lead_ins = (max(passage.lines[above].end - 1, 0) for above in passage.lines[line].path[:-1])
+    if scene.cues(entity.start, ALLOWANCES) or any(apart) or any(scene.cues(at, SPARING) for at in lead_ins):
         return "allowed"
-    for line in reversed(passage.lines[entity.criterion or 0].path[:-1]):
-        if scene.cues(max(passage.lines[line].end - 1, 0), ALLOWANCES | EXCEPTIONS):
-            return "allowed"
-    tested = [q for q in beside if q.part in ("name", "ask") and not q.place.test]
-    nearest = min(tested, key=lambda q: distance(entity.spans, extent(q.phrase)), default=None)
-    below = (place for item in passage.items(entity.criterion or 0) for place in scene.places[item] if not place.test)
-    unworded = (place for place in scene.places[entity.criterion or 0] if isinstance(place.leaf, Age | OfSex))
-    person = next(unworded, None)
-    place = (
-        person
-        if person and (entity.type == "Person" or not nearest)
-        else nearest.place
-        if nearest
-        else next(below, None)
-    )
-    if place is None or (place.unsure and passage.section == "unknown"):
+    tested.sort(key=lambda quotation: distance(entity.spans, extent(quotation.phrase)))
+    named = [quotation.place for quotation in tested]
+    people = [place for place in scene.places[line] if isinstance(place.leaf, Age | OfSex)]
+    below = [place for item in passage.items(line) for place in scene.places[item]]
+    ranked = people + named if entity.type == "Person" else [p for p in (*named, *people, *below) if not p.test]
+    if not ranked or (ranked[0].unsure and passage.section == "unknown"):
         return "unclear"
-    return _of_leaf(scene, place)
+    return _of_leaf(scene, ranked[0], entity)

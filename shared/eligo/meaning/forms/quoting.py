@@ -43,7 +43,8 @@ class Finder:
     def places(self, words: str) -> list[Phrase]:
         """Wherever they stand as whole words, in any letter case. After a gap come the nearest that fit."""
         if words not in self._known:
-            first, *rest = [fold(" ".join(part.split())) for part in words.split(GAP) if part.strip()] or [""]
+            parts = [part for part in words.split(GAP) if part.strip()] or [words]
+            first, *rest = (fold(" ".join(part.split())) for part in parts)
             found = []
             for span in islice(self._spans(first, 0), _MOST_PLACES):
                 phrase = [span]

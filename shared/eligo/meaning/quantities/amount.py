@@ -52,13 +52,6 @@ class Amount:
         """The upper end, or the only one."""
         return self.high if self.high is not None else self.low or 0.0
 
-    def excludes(self, other: "Amount") -> bool:
-        """One ends where the other has not begun."""
-        pairs = ((self.high, other.low), (other.high, self.low))
-        return self.unit == other.unit and any(
-            high is not None and low is not None and high <= low for high, low in pairs
-        )
-
     def compare(self, comparison: Comparison | None, low: float, high: float | None = None) -> None:
         """Set the ends from a comparison with one number, or with the range from `low` to `high`."""
         high = low if high is None else high

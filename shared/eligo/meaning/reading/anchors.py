@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+import numpy as np
+
 from eligo.meaning.forms.binding import days_of, range_of, years_of
 from eligo.meaning.forms.types import PHRASE_FIELDS, Age, Ask, Has, Leaf, OfSex, Phrase
 from eligo.meaning.passage import Passage
@@ -11,9 +13,12 @@ from eligo.meaning.quantities.amount import Amount
 from eligo.meaning.reading.layout import KINDS, NUMBER_USES, PARTS, PEOPLE, Floats, Spot
 
 # A word less likely than this to be an anchor is not looked at, and a leaf less likely than the next is left out.
-POSSIBLE, LIKELY = 0.06, 0.45
+POSSIBLE, LIKELY = 0.1, 0.4
 # Of an `ask` and a `has` inside it, the weaker goes unless it is this likely.
 SURE = 0.8
+# A lost qualifier or exception widens a bar and turns people away, where a spare one only asks a question.
+_LEANING = np.array([2 if part in ("only", "but") else 1 for part in PARTS])
+_BESIDE = 0.2
 _NAME, _VALUE, _CEILING = PARTS.index("name"), NUMBER_USES.index("value"), NUMBER_USES.index("ceiling")
 
 
@@ -25,6 +30,8 @@ class Anchor:
     words: tuple[int, ...]
     chance: float
     parts: Floats
+    # Each word's index in `PARTS`, once the anchor is chosen.
+    chosen: tuple[int, ...] = ()
 
     @property
     def word(self) -> int:
@@ -55,7 +62,7 @@ def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> l
     for anchor in pooled[1:]:
         if anchor.chance >= (SURE if any(_rivals(anchor, other) for other in chosen) else LIKELY):
             chosen.append(anchor)
-    return sorted(chosen, key=lambda anchor: anchor.word)
+    return sorted((replace(anchor, chosen=_chosen(anchor.parts)) for anchor in chosen), key=lambda anchor: anchor.word)
 
 
 def _one_leaf(better: Anchor, other: Anchor) -> bool:
@@ -67,12 +74,17 @@ def _rivals(one: Anchor, other: Anchor) -> bool:
     return any(a.kind == "ask" and a.names(b.word) for a, b in ((one, other), (other, one)))
 
 
-def chosen_parts(anchor: Anchor) -> list[int]:
-    """Each word's index in `PARTS`. A leaf has a name, if only of one word."""
-    chosen = anchor.parts.argmax(1)
-    if not (chosen == _NAME).any():
-        chosen[anchor.parts[:, _NAME].argmax()] = _NAME
-    return chosen.tolist()  # type: ignore[no-any-return]
+def _chosen(parts: Floats) -> tuple[int, ...]:
+    """Each word's part. A phrase grows over the doubtful words beside it, and a leaf has a name, if of one word."""
+    chosen = (parts * _LEANING).argmax(1).tolist()
+    if _NAME not in chosen:
+        chosen[parts[:, _NAME].argmax()] = _NAME
+    doubtful = np.flatnonzero(parts[:, 0] < 1 - _BESIDE).tolist()
+    for step, words in ((-1, doubtful), (1, doubtful[::-1])):
+        for word in words:
+            if not chosen[word] and 0 <= word + step < len(chosen) and (part := chosen[word + step]) != _NAME:
+                chosen[word] = part if parts[word, part] >= _BESIDE else 0
+    return tuple(chosen)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +137,7 @@ def _bare_leaf(anchor: Anchor, passage: Passage) -> Leaf:
             return Age(years)
         if isinstance(named := PEOPLE.get(passage.words.folded[anchor.word]), Age):
             return named
-    found = _phrases(chosen_parts(anchor), passage)
+    found = _phrases(anchor.chosen, passage)
     name = tuple(found["name"]) or (passage.words.span(anchor.word, anchor.word + 1),)
     only, but, like, same = (tuple((span,) for span in found[field]) for field in PHRASE_FIELDS)
     return Has(name, only=only, but=but, like=like, same=same) if anchor.kind == "has" else Ask(name)

@@ -25,6 +25,7 @@ WEIGHTS = {
     "unused number": (0.3, 0.1),
     "garbled number": (2.0, 1.5),
     "cues": (0.3, 0.15),
+    "allowance": (0.5, 0.2),
     "foregone": (2.0, 2.0),
     "provisos": (0.1, 0.0),
     "conditions": (0.1, 0.0),

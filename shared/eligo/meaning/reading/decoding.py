@@ -20,12 +20,15 @@ from eligo.meaning.reading.layout import (
     Floats,
     Indices,
     pair_rows,
+    within_reach,
     word_settings,
 )
 
 # The cost of a reading grows with words times leaves. A passage with more of either is left to a person.
 MOST_WORDS = 1500
 MOST_LEAVES = 100
+# Scored in one call, which bounds its memory.
+_MOST_PAIRS = 4096
 _COLUMNS = np.cumsum([0, *WORD_ANSWERS.values()]).tolist()
 
 
@@ -80,8 +83,14 @@ def _anchors(kinds: Floats, scores: Scores, settings: Indices) -> list[Anchor]:
     possible = possible[kinds[possible, 0].argsort(kind="stable")][: 2 * MOST_LEAVES]
     if not len(possible):
         return []
-    logits = scores.parts(possible, pair_rows(settings, possible, np.arange(len(kinds))))
-    return choose_anchors(possible.tolist(), kinds, _softmax(logits).reshape(len(possible), -1, len(PARTS)))
+    parts = np.zeros((len(possible), len(kinds), len(PARTS)), dtype=np.float32)
+    parts[:, :, 0] = 1
+    together = max(1, _MOST_PAIRS // len(kinds))
+    for first in range(0, len(possible), together):
+        some = possible[first : first + together]
+        pairs = within_reach(pair_rows(settings, some, np.arange(len(kinds))))
+        parts[first + pairs[:, 0], pairs[:, 1]] = _softmax(scores.parts(some, pairs))
+    return choose_anchors(possible.tolist(), kinds, parts)
 
 
 def _numbers(anchors: Sequence[Anchor], passage: Passage, scores: Scores, settings: Indices) -> Floats:
@@ -97,7 +106,9 @@ def _tree(
     found: Sequence[Found], passage: Passage, scores: Scores, settings: Indices, doubts: Doubts
 ) -> tuple[list[Signed], Tree]:
     spots = np.array([each.spot for each in found])
-    signs, joins = scores.joins(spots, pair_rows(settings, spots[:, 0], spots[:, 0]))
+    pairs = pair_rows(settings, spots[:, 0], spots[:, 0])
+    pairs = pairs[pairs[:, 0] <= pairs[:, 1]]
+    signs, joins = scores.joins(spots, pairs)
     plain, turned, test, opposite_test = _softmax(signs).T
     wanted = (turned if passage.section == "exclusion" else plain) + opposite_test
     is_wanted, is_test = wanted > 0.5, test + opposite_test > 0.5
@@ -106,9 +117,10 @@ def _tree(
     doubts.of_signs(leaves, np.maximum(wanted, 1 - wanted))
     if len(leaves) == 1:
         return leaves, Tree(passage, leaves, {})
-    by_signs = (2 * is_wanted[:, None] + is_wanted).ravel()
-    logits = joins.reshape(-1, SIGN_PAIRS, len(JOINS))[np.arange(len(by_signs)), by_signs]
-    chances = _softmax(logits).reshape(len(leaves), len(leaves), -1)
+    one, other = pairs[:, 0], pairs[:, 1]
+    chances = np.ones((len(leaves), len(leaves), len(JOINS)), dtype=np.float32)
+    by_signs = joins.reshape(-1, SIGN_PAIRS, len(JOINS))[np.arange(len(pairs)), 2 * is_wanted[one] + is_wanted[other]]
+    chances[one, other] = _softmax(by_signs)
     splits = best_splits(np.log(chances + 1e-6), [passage.lines[leaf.line].path for leaf in leaves])
     chosen = chosen_joins(splits, len(leaves))
     doubts.of_joins(leaves, np.take_along_axis(chances, chosen[:, :, None], 2)[:, :, 0])

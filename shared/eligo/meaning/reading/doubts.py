@@ -9,7 +9,7 @@ from eligo.meaning.forms.types import Ask, Form, Has, If, leaves, phrases
 from eligo.meaning.forms.verdicts import decides_nothing
 from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.unread import unread_numbers
-from eligo.meaning.reading.anchors import Anchor, chosen_parts
+from eligo.meaning.reading.anchors import Anchor
 from eligo.meaning.reading.chart import Signed
 from eligo.meaning.reading.confidence import DOUBTS
 from eligo.meaning.reading.layout import PARTS, USES, Floats
@@ -49,7 +49,7 @@ class Doubts:
 
     def _of_parts(self, anchor: Anchor, line: int) -> None:
         """Where a phrase ends matters little. Whether there is one does."""
-        chosen = np.array(chosen_parts(anchor))
+        chosen = np.array(anchor.chosen)
         for name, part in (("qualifiers", PARTS.index("only")), ("exceptions", PARTS.index("but"))):
             chances, taken = anchor.parts[:, part], chosen == part
             if not taken.any():
@@ -88,6 +88,7 @@ class Doubts:
             unused = not (taken or amount.restates or read[amount.first : amount.stop].any())
             self._add(self._lines[amount.first], "unused number", unused)
         self._of_cues(signed, read)
+        self._of_allowances(signed)
         for amount in passage.amounts:
             read[amount.first : amount.stop] = read[amount.reference_first : amount.reference_stop] = True
         tested = (1 - uses[:, 0] - uses[:, USES.index("moot")]) * ~read
@@ -111,6 +112,20 @@ class Doubts:
             self._add(index, "cues", bool(own) and (against and not turned or turned and not (kinds or timed)))  # noqa: RUF021
             self._add(index, "provisos", bool(own) and len(kinds & (ALLOWANCES | EXCEPTIONS | {"if", "provided"})))
             self._add(index, "leaves", max(0, len(own) - 1) / 4)
+
+    def _of_allowances(self, signed: Sequence[Signed]) -> None:
+        """A thing is tested outright, though its sentence allows something and makes no exception or condition."""
+        passage = self._passage
+        allowing = {passage.sentences[cue.first] for cue in passage.cues if cue.kind in ALLOWANCES}
+        for sentence in allowing:
+            own = [
+                (leaf, leaf.leaf)
+                for leaf in signed
+                if isinstance(leaf.leaf, Has) and passage.sentence_at(leaf.leaf.name[0][0]) == sentence
+            ]
+            self._add(
+                self._lines[sentence], "allowance", bool(own) and not any(one.test or has.but for one, has in own)
+            )
 
     def of_forms(self, forms: Sequence[Form]) -> None:
         for index, form in enumerate(forms):

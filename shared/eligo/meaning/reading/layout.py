@@ -57,6 +57,8 @@ _SORT_ROWS = {sort: row for row, sort in enumerate(_SORTS, start=2)}
 _STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60, 100])
 DISTANCES = 2 * (len(_STEPS) + 1)
 SETTINGS = 8
+# In words: inside a sentence, a line, a lead-in with its item, and between any other lines.
+_REACH = np.array([200, 120, 1500, 25])
 
 
 class Spot(NamedTuple):
@@ -116,3 +118,9 @@ def pair_rows(settings: Indices, sources: Sequence[int] | Indices, targets: Sequ
     length = _STEPS.searchsorted(np.abs(other - one)) * 2 + (other < one)
     ends = np.minimum(one, other), np.maximum(one, other)
     return np.stack([source, target, *ends, length, parted * 2 + (a[:, 3] != b[:, 3])], axis=1)
+
+
+def within_reach(pairs: Indices) -> Indices:
+    """The `pair_rows` worth scoring. A word is part of a leaf only in its own line, lead-in or items, or nearby."""
+    parted, apart = pairs[:, 5] // 2, pairs[:, 3] - pairs[:, 2]
+    return pairs[apart <= _REACH[parted]]  # type: ignore[no-any-return]

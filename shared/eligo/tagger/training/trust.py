@@ -30,7 +30,7 @@ def try_reading(tagger: Tagger, example: FormExample) -> Tried | None:
     passage, label = example.passage, example.label
     if label is None or example.guessed:
         return None
-    guess = tagger.guess(passage, [tagger.tag(text) for text, _ in passage.outline.lines])
+    (guess,) = tagger.guess_each([passage], {text: tagger.tag(text) for text, _ in passage.outline.lines})
     if guess is None:
         return None
     return Tried(guess.doubts.sum(0), compare(whole(guess.forms, passage.items), label.forms, label.moot))
