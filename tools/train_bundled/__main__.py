@@ -14,6 +14,7 @@ import torch
 
 from eligo.tagger.archive import write_archive
 from eligo.tagger.loading import load_tagger
+from eligo.tagger.spec import Labels
 from eligo.tagger.training.bases import pretrained_base, tagger_base
 from eligo.tagger.training.corpus import choose_labels
 from eligo.tagger.training.examples import Example, split_by_trial
@@ -21,10 +22,16 @@ from eligo.tagger.training.fitting import Course, fit_tagger
 from eligo.tagger.training.hints import learn_hints
 from eligo.tagger.training.loop import Schedule
 from tools.train_bundled import data as sources
-from tools.train_bundled import guessing
+from tools.train_bundled import forms, guessing
+from tools.train_bundled.variations import variations
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 REGISTRY_CRITERIA = 32_000
+VARIATIONS = 2960
+HEADS_ALONE = Schedule(forms_only=True, batch_pieces=1024)
+WITH_ENCODER = Schedule(
+    learning_rate=1.6e-4, head_learning_rate=1e-4, form_learning_rate=8e-4, frozen_layers=2, batch_pieces=768, seed=1
+)
 
 
 @dataclass
@@ -84,6 +91,28 @@ def student(data: Path, teacher: Path, target: Path) -> None:
     write_archive(fit_tagger(base, course, Log(target.with_suffix(".checkpoint"))), target)
 
 
+def form_course(data: Path, labels: Labels, epochs: int, schedule: Schedule) -> Course:
+    """The labelled and the written forms in every epoch, with a share of the variations and of the lines with cues."""
+    texts, held_out = forms.registry_texts(data), forms.dev_trials(data)
+    labelled = list(forms.examples_of(forms.labelled_rows(data, texts)))
+    train = [example for example in labelled if example.trial not in held_out]
+    cued = list(forms.examples_of(forms.cue_rows(texts, held_out)))
+    varied = list(forms.examples_of(variations(train, VARIATIONS, seed=0)))
+    train += forms.examples_of(forms.read_rows(forms.HERE / "written_forms.jsonl"))
+    return Course(
+        labels=replace(labels, forms=True),
+        passes=[train + cued[epoch % 2 :: 2] + varied[epoch % 3 :: 3] for epoch in range(epochs)],
+        dev=[example for example in labelled if example.trial in held_out],
+        schedule=schedule,
+    )
+
+
+def reader(data: Path, earlier: Path, target: Path, epochs: int, schedule: Schedule) -> None:
+    base = tagger_base(earlier, f"{BASE}, by way of a teacher")
+    course = form_course(data, base.earlier.spec.labels, epochs, schedule)
+    write_archive(fit_tagger(base, course, Log(target.with_suffix(".checkpoint"))), target)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -91,11 +120,15 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
-    first, second = arguments.work / "teacher.zip", arguments.work / "bundled.zip"
-    if not first.exists():
+    first, second, third, last = (arguments.work / f"{name}.zip" for name in ("teacher", "student", "heads", "bundled"))
+    if not first.exists() and not second.exists():
         teacher(arguments.data, first)
     if not second.exists():
         student(arguments.data, first, second)
+    if not third.exists():
+        reader(arguments.data, second, third, 5, HEADS_ALONE)
+    if not last.exists():
+        reader(arguments.data, third, last, 3, WITH_ENCODER)
 
 
 if __name__ == "__main__":

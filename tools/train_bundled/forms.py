@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from eligo.api import annotate
 from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
@@ -24,9 +25,10 @@ HERE = Path(__file__).parent
 DEV_ONE_IN = 9
 # How many short registry lines with each kind of cue teach what is negated, planned or another person's.
 CUE_QUOTAS = {
-    **dict(relative=250, partner=200, donor=150, caregiver=120, child=60, plan=200, absent=200, negative=200),  # noqa: C408
-    **dict(without=200, optional=100, other_than=100, ban=100, non=80, unable=80, stop=60),  # noqa: C408
-}
+    "relative": 250, "partner": 200, "donor": 150, "caregiver": 120, "child": 60, "plan": 200, "absent": 200,
+    "negative": 200, "without": 200, "optional": 100, "other_than": 100, "ban": 100, "non": 80, "unable": 80,
+    "stop": 60,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,18 +90,18 @@ def cue_rows(texts: Mapping[str, str], held_out: set[str]) -> list[Row]:
     return list(rows.values())
 
 
-def examples_of(rows: Iterable[Row], annotated: Mapping[str, Document]) -> Iterator[FormExample]:
-    """`annotated` has each row's document, by its text, with entities that say what is negated."""
+def examples_of(rows: Iterable[Row]) -> Iterator[FormExample]:
+    """What is negated, planned or another person's is not labelled, and is taken from the model that is bundled now."""
     for row in rows:
         document = Document(id=row.id, text=row.document, criteria=split(row.document))
         whole = Criterion(start=len(row.document) - len(row.text), end=len(row.document), section=row.section)
         for criteria in (document.criteria, (whole,)):
-            if example := _example(row, Document(id=row.id, text=row.document, criteria=criteria), annotated):
+            if example := _example(row, Document(id=row.id, text=row.document, criteria=criteria)):
                 yield example
                 break
 
 
-def _example(row: Row, document: Document, annotated: Mapping[str, Document]) -> FormExample | None:
+def _example(row: Row, document: Document) -> FormExample | None:
     """None if the splitter does not make one passage of the row, with all the words that its form quotes."""
     families = families_of(document)
     if len(families) != 1 or families[0].outline.section != row.section:
@@ -109,7 +111,7 @@ def _example(row: Row, document: Document, annotated: Mapping[str, Document]) ->
         label = parse_label(row.form, passage) if row.form else None
     except InputError:
         return None
-    known = annotated.get(row.document)
-    alike = known and [(c.start, c.end) for c in known.criteria] == [(c.start, c.end) for c in document.criteria]
-    entities = placed_entities(known, families[0]) if known and alike else ()
+    known = annotate(row.document)
+    alike = [(c.start, c.end) for c in known.criteria] == [(c.start, c.end) for c in document.criteria]
+    entities = placed_entities(known, families[0]) if alike else ()
     return FormExample(trial=row.trial, passage=passage, label=label, entities=entities)
