@@ -64,14 +64,14 @@ def test_a_limit_counts_the_same_from_either_section(http, job):
 def test_corrections_stand_beside_the_output_feed_later_jobs_and_can_be_undone(http, job, work):
     original = result(http, job)
     asthma, epilepsy = (entity_id(original[0], text) for text in ("Asthma", "Epilepsy"))
-    change = {"main": "allergy", "also": ["drug"], f"{asthma}.type": "Observation", f"{asthma}.concept": "317009"}
+    change = {"main": "allergy", "also": ["drug"], f"{asthma}.type": "Observation", f"{asthma}.concept": "ELIGO:gout"}
     assert http.post(f"/jobs/{job}/trials/1/criteria/2", data=change).status_code == 303
     http.post(f"/jobs/{job}/trials/1/criteria/3", data={"main": "disease", f"{epilepsy}.removed": "on"})
 
     [corrected] = result(http, job, corrections="only")
     entities = {entity["id"]: entity for entity in corrected["entities"]}
     assert [category["id"] for category in corrected["criteria"][1]["categories"]] == ["allergy", "drug"]
-    assert (entities[asthma]["type"], entities[asthma]["concepts"][0]["id"]) == ("Observation", "317009")
+    assert (entities[asthma]["type"], entities[asthma]["concepts"][0]["id"]) == ("Observation", "ELIGO:gout")
     assert epilepsy not in entities
     assert corrected["criteria"][2]["logic"] != original[0]["criteria"][2]["logic"]
     assert result(http, job) == original

@@ -4,7 +4,7 @@ import json
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -111,12 +111,37 @@ class Client:
         """Go on with a failed or cancelled job from where it stopped."""
         return self._json("POST", _path("jobs", job_id, "retry"))
 
+    def criteria(self, job_id: str, trial: int) -> Sequence[Json]:
+        """The criteria of an annotate job's trial, with their corrections. Trials and criteria count from 1."""
+        return [*self._json("GET", _path("jobs", job_id, "trials", str(trial)))["criteria"]]
+
+    def correct(self, job_id: str, trial: int, criterion: int, /, **change: Any) -> Sequence[Json]:
+        """As in `correct(job_id, 1, 3, form='not has("stroke")')`. Gives the trial's criteria."""
+        path = _path("jobs", job_id, "trials", str(trial), "criteria", str(criterion))
+        return [*self._json("POST", path, json=change)["criteria"]]
+
+    def take_edits(self, job_id: str, path: str | PathLike[str]) -> Json:
+        """Make corrections of what was changed in a zip of the job's brat export."""
+        with Path(path).open("rb") as file:
+            return self._json("POST", _path("jobs", job_id, "corrections"), files={"file": (Path(path).name, file)})
+
+    def history(self, job_id: str) -> Iterator[Json]:
+        """Who accepted or corrected what, newest first."""
+        return self._all(_path("jobs", job_id, "corrections"), "number")
+
+    def undo(self, job_id: str, number: int) -> Json:
+        """Take back an entry of the history."""
+        return self._json("POST", _path("jobs", job_id, "corrections", str(number), "undo"))
+
     def list(self, collection: str) -> Iterator[Json]:
         """All `jobs`, `datasets`, `models`, `lexicons` or `schemes`, newest first."""
+        return self._all(_path(collection), "id")
+
+    def _all(self, path: str, key: str) -> Iterator[Json]:
         offset = 0
         found: dict[str, Json] = {}
-        while items := self._json("GET", _path(collection), params={"limit": _PAGE, "offset": offset})["items"]:
-            found |= {item["id"]: item for item in items}
+        while items := self._json("GET", path, params={"limit": _PAGE, "offset": offset})["items"]:
+            found |= {item[key]: item for item in items}
             offset += len(items)
         return iter(found.values())  # Fetched ahead, so that deleting as you go skips none.
 

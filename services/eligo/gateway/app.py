@@ -6,18 +6,19 @@ from flask import Flask
 from flask_smorest import Api
 
 from eligo.gateway import security
-from eligo.gateway.api import catalog, datasets, jobs, service
+from eligo.gateway.api import catalog, corrections, datasets, jobs, service
 from eligo.gateway.api.schemas import ErrorSchema
 from eligo.gateway.backend import Backend
 from eligo.gateway.errors import handle_error
 from eligo.gateway.pages import catalog as catalog_page
-from eligo.gateway.pages import clusters, corpus, correcting, docs, evaluation, new_job, sign_in, status, trial
+from eligo.gateway.pages import clusters, corpus, docs, evaluation, new_job, sign_in, status, trial
 from eligo.gateway.pages import jobs as job_pages
 from eligo.gateway.pages.browsing import add_template_words
+from eligo.gateway.pages.review import editor, queue
 from eligo.gateway.traffic import stream_in_turns
 
-PAGES = (status, new_job, job_pages, corpus, trial, correcting, clusters, evaluation, catalog_page, docs, sign_in)
-API = (jobs, datasets, catalog, service)
+PAGES = (status, new_job, job_pages, corpus, trial, editor, queue, clusters, evaluation, catalog_page, docs, sign_in)
+API = (jobs, corrections, datasets, catalog, service)
 
 
 class _Api(Api):  # type: ignore[misc]

@@ -21,6 +21,7 @@ from eligo.store.access import Caller
 from eligo.store.database import Database
 from eligo.store.indexing import index_again
 from eligo.store.jobs import lock_own_job
+from eligo.store.paging import Page, Paging
 from eligo.store.tables import Now, corrections, reviews, trials
 
 _LONGEST_QUOTE = 200
@@ -110,11 +111,13 @@ def undo(database: Database, caller: Caller, job_id: str, number: int) -> Event:
         return _event(sql.execute(entry).one())
 
 
-def history(database: Database, job_id: str, most: int, *, offset: int = 0, **equal: Any) -> list[Event]:
-    """The newest entries first, of those whose fields have these values."""
-    newest = select(reviews).filter_by(job=job_id, **equal).order_by(reviews.c.number.desc())
+def history(database: Database, job_id: str, paging: Paging, **equal: Any) -> Page[Event]:
+    """Newest first, the entries whose fields have these values."""
+    entries = select(*(reviews.c[field.name] for field in fields(Event))).filter_by(job=job_id, **equal)
     with database.read() as sql:
-        return [_event(row) for row in sql.execute(newest.limit(most).offset(offset))]
+        rows = sql.execute(entries.order_by(reviews.c.number.desc()).limit(paging.limit).offset(paging.offset)).all()
+        total = sql.execute(select(func.count()).select_from(entries.subquery())).scalar_one()
+    return Page([_event(row) for row in rows], total)
 
 
 def corrected_documents(database: Database, result: Result, how: WithCorrections) -> Iterator[Document]:

@@ -1,18 +1,22 @@
 """Searching and counting an annotate job's criteria. The caller has checked that the job is theirs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, distinct, func, or_, select
+from sqlalchemy import ColumnElement, Row, Select, case, distinct, func, or_, select, tuple_
 
 from eligo.store.database import Database
 from eligo.store.indexing import SEPARATOR
 from eligo.store.paging import Paging
+from eligo.store.queue import DOUBTFUL
 from eligo.store.tables import criteria, thresholds, trials
 
-FACETS = ("section", "category", "entity_type", "concept")
+_LISTS = ("category", "entity_type", "concept")
+_REVIEW = case((DOUBTFUL, "needs a look"), (criteria.c.accepted, "accepted"), else_="not reviewed")
+_COLUMNS = {"section": criteria.c.section, "review": _REVIEW, **{name: criteria.c[name] for name in _LISTS}}
+FACETS = tuple(_COLUMNS)
 _MOST_WORDS = 12
 
 
@@ -26,6 +30,7 @@ class Query:
     category: str = ""
     entity_type: str = ""
     concept: str = ""
+    review: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,14 +41,32 @@ class Hit:
     section: str
     text: str
     categories: list[str]
+    rule: str
+    confidence: float
+    accepted: bool
 
 
 def find_criteria(database: Database, query: Query, paging: Paging) -> list[Hit]:
     in_order = select(criteria).where(*_conditions(query)).order_by(criteria.c.trial, criteria.c.criterion)
+    return _hits(database, query.job, in_order.limit(paging.limit).offset(paging.offset))
+
+
+def criteria_at(database: Database, job_id: str, places: Sequence[tuple[int, int]]) -> list[Hit]:
+    """Each place is a trial's position and a criterion's."""
+    there = select(criteria).filter_by(job=job_id).where(tuple_(criteria.c.trial, criteria.c.criterion).in_(places))
+    return sorted(_hits(database, job_id, there), key=lambda hit: places.index((hit.trial, hit.criterion)))
+
+
+def trial_ids(database: Database, job_id: str, positions: Collection[int]) -> dict[int, str]:
+    among = trials.c.job == job_id, trials.c.position.in_(positions)
     with database.read() as sql:
-        rows = sql.execute(in_order.limit(paging.limit).offset(paging.offset)).all()
-        among = trials.c.job == query.job, trials.c.position.in_({row.trial for row in rows})
-        ids = {row.position: row.id for row in sql.execute(select(trials).where(*among))}
+        return {row.position: row.id for row in sql.execute(select(trials).where(*among))}
+
+
+def _hits(database: Database, job_id: str, query: Select[Any]) -> list[Hit]:
+    with database.read() as sql:
+        rows = sql.execute(query).all()
+    ids = trial_ids(database, job_id, {row.trial for row in rows})
     return [
         Hit(
             trial=row.trial,
@@ -52,6 +75,9 @@ def find_criteria(database: Database, query: Query, paging: Paging) -> list[Hit]
             section=row.section,
             text=row.text,
             categories=_items(row.category),
+            rule=row.rule,
+            confidence=row.confidence,
+            accepted=row.accepted,
         )
         for row in rows
     ]
@@ -59,7 +85,7 @@ def find_criteria(database: Database, query: Query, paging: Paging) -> list[Hit]
 
 def count_facets(database: Database, query: Query) -> dict[str, Counter[str]]:
     """For each facet, how many of the matching criteria have each value."""
-    matching = select(*(criteria.c[facet] for facet in FACETS)).where(*_conditions(query))
+    matching = select(*_COLUMNS.values()).where(*_conditions(query))
     cells: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
     with database.read() as sql:
         for rows in sql.execution_options(yield_per=20_000).execute(matching).partitions():
@@ -116,9 +142,8 @@ def spread_of(database: Database, job_id: str, name: str) -> Sequence[Row[*tuple
 def _conditions(query: Query) -> list[ColumnElement[bool]]:
     conditions = [criteria.c.job == query.job]
     conditions += [criteria.c.text.icontains(word, autoescape=True) for word in query.text.split()[:_MOST_WORDS]]
-    if query.section:
-        conditions.append(criteria.c.section == query.section)
-    for facet in FACETS[1:]:
+    conditions += [_COLUMNS[facet] == value for facet in ("section", "review") if (value := getattr(query, facet))]
+    for facet in _LISTS:
         if value := getattr(query, facet):
             conditions.append(criteria.c[facet].contains(f"{SEPARATOR}{value}{SEPARATOR}", autoescape=True))
     return conditions

@@ -20,9 +20,9 @@ def job_view(job: Job) -> dict[str, Any]:
         "summary": job.summary,
         "options": job.options,
         "formats": list(formats_of(job.kind)),
-        "created_at": _timestamp(job.created_at),
-        "started_at": _timestamp(job.started_at),
-        "finished_at": _timestamp(job.finished_at),
+        "created_at": timestamp(job.created_at),
+        "started_at": timestamp(job.started_at),
+        "finished_at": timestamp(job.finished_at),
     }
 
 
@@ -32,7 +32,7 @@ def dataset_view(dataset: Dataset) -> dict[str, Any]:
         "owner": dataset.owner,
         "name": dataset.name,
         "size": dataset.size,
-        "created_at": _timestamp(dataset.created_at),
+        "created_at": timestamp(dataset.created_at),
     }
 
 
@@ -40,5 +40,5 @@ def resource_view(resource: OwnedResource) -> dict[str, Any]:
     return {"id": resource.id, "owner": resource.owner, "name": resource.name, "card": resource.card}
 
 
-def _timestamp(seconds: float | None) -> str | None:
+def timestamp(seconds: float | None) -> str | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")

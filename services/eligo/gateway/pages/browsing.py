@@ -2,7 +2,8 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, get_args
 from urllib.parse import urlencode
 
 from flask import Flask, abort, request, url_for
@@ -10,9 +11,11 @@ from werkzeug import Response
 from werkzeug.utils import redirect
 
 from eligo.categories.builtin import CATEGORIES, NONE
+from eligo.cohort.sql import Dialect, Target
 from eligo.core.errors import ConflictError
 from eligo.documents import phrasing
 from eligo.documents.cleaning import clean_text
+from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.gateway.backend import caller, database
 from eligo.jobs.registry import formats_of
 from eligo.lexicon.semantic_types import name_of
@@ -91,13 +94,21 @@ def span_of_time(seconds: float) -> str:
 def add_template_words(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
-        KIND_NAMES=KIND_NAMES, formats_of=formats_of, now=time.time, phrasing=phrasing, with_arguments=with_arguments
+        DIALECTS=get_args(Dialect),
+        SQL_TARGET=Target(),
+        DOUBTFUL_BELOW=DOUBTFUL_BELOW,
+        KIND_NAMES=KIND_NAMES,
+        formats_of=formats_of,
+        now=time.time,
+        phrasing=phrasing,
+        with_arguments=with_arguments,
     )
     app.jinja_env.filters.update(
         clean_text=clean_text,
         category_name=category_name,
         semantic_type_name=name_of,
         span_of_time=span_of_time,
+        moment=lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC",
         figure="{:,}".format,
         percent=lambda share: "n/a" if share is None else f"{share:.1%}",
         decimal=lambda score: "n/a" if score is None else f"{score:.3f}",

@@ -15,6 +15,7 @@ from eligo.store import search
 from eligo.store.corrections import correction_state
 from eligo.store.database import Database
 from eligo.store.jobs import Job
+from eligo.store.queue import progress_by_trial
 
 blueprint = Blueprint("page_corpus", __name__, url_prefix="/jobs/<job_id>")
 
@@ -53,7 +54,8 @@ def _facets(store: Database, query: search.Query, _corrections: object) -> tuple
 def trials(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "annotate"), Pager.asked(50)
     found, total = search.find_trials(database(), job.id, request.args.get("id", "").strip(), pager.paging)
-    return render_template("trials.html", job=job, trials=found, total=total, pager=pager)
+    counts = progress_by_trial(database(), job.id, [trial.position for trial in found])
+    return render_template("trials.html", job=job, trials=found, counts=counts, total=total, pager=pager)
 
 
 @blueprint.get("/prevalence")

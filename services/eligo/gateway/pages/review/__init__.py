@@ -1,0 +1,1 @@
+"""Reviewing a job: the queue, and the editor of one criterion."""
