@@ -83,12 +83,11 @@ def test_a_correction_reaches_the_cohort_and_leaves_the_model_s_output(page, ser
     job = service.wait(service.submit("annotate", documents=[{"id": "a", "text": TRIAL}]))["id"]
     before = list(service.results(job))
     page.goto(f"/jobs/{job}")
-    page.locator("#c3 summary").click()
-    page.locator("#c3").get_by_role("link", name="Correct this criterion").click()
-    page.get_by_label("Main category").select_option("allergy")
-    page.get_by_label("Role").select_option("allowed")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator("#c3 summary")).to_have_text("Allergy corrected")
+    page.get_by_role("link", name="Correct criterion 3").click()
+    page.get_by_role("button", name="No criterion").click()
+    expect(page.locator("#result")).to_contain_text("What will be saved")
+    page.get_by_role("button", name="Accept and save").click()
+    expect(page.locator("#c3")).to_contain_text("corrected")
     page.get_by_role("button", name="Make the cohort").click()
     expect(page.locator(".account", has_text="Epilepsy")).to_contain_text("needs no rule")
     assert list(service.results(job)) == before

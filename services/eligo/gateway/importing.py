@@ -9,11 +9,11 @@ from werkzeug.datastructures import FileStorage
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.formats.reading import read_documents
-from eligo.gateway.backend import caller, database
+from eligo.gateway.backend import database
 from eligo.gateway.choosing import Choices
+from eligo.gateway.reviews import load_review, save_edits
 from eligo.jobs.annotated import annotated_documents
 from eligo.review.exported import edits_in
-from eligo.store.corrections import load_review, save_edits
 from eligo.store.jobs import Job
 from eligo.store.results import StoredResult
 
@@ -26,7 +26,7 @@ def import_edits(job: Job, file: FileStorage | None) -> dict[str, int]:
     exports = read_documents(stream, file.filename or "upload", limits=limits)
     planned = {}
     for position, export in _placed(job, exports):
-        review = load_review(database(), job.id, position)
+        review = load_review(job.id, position)
         planned[position] = edits = edits_in(export, review)
         choices = Choices(job.id, position, review.original)
         try:
@@ -37,7 +37,7 @@ def import_edits(job: Job, file: FileStorage | None) -> dict[str, int]:
             raise InputError(f"{export.id}: {error}") from None
     for position, edits in planned.items():
         if edits:
-            save_edits(database(), caller(), job.id, position, edits)
+            save_edits(job.id, position, edits)
     return {"trials": len(planned), "criteria": sum(map(len, planned.values()))}
 
 

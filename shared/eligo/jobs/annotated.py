@@ -1,10 +1,12 @@
-"""The documents that a job's `annotate` steps have left."""
+"""The documents that a job's `annotate` steps have left, with people's corrections or without."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.contract import Result
+from eligo.jobs.contract import Result, StoredCorrections
+from eligo.review.reviewing import Review
+from eligo.review.stored import stored_review
 
 STAGE = "annotate"
 
@@ -13,3 +15,14 @@ def annotated_documents(result: Result) -> Iterator[Document]:
     """In the order of the input."""
     for chunk in result.outputs(STAGE):
         yield from map(jsonl.decode, chunk.splitlines())
+
+
+def corrected_documents(result: Result, stored: Mapping[int, StoredCorrections], *, only: bool) -> Iterator[Document]:
+    """`stored` are by the document's position. With `only`, those that have none are left out."""
+    for position, document in enumerate(annotated_documents(result)):
+        if position in stored or not only:
+            yield review_of(document, stored.get(position)).document
+
+
+def review_of(original: Document, stored: StoredCorrections | None) -> Review:
+    return stored_review(original, stored.changes, author=stored.author, at=stored.at) if stored else Review(original)

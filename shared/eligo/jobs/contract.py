@@ -97,6 +97,15 @@ class Outcome:
     summary: Mapping[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, slots=True)
+class StoredCorrections:
+    """Those of one trial, as JSON in the format of any release, with who last changed them and when."""
+
+    changes: Mapping[str, Any]
+    author: str
+    at: float
+
+
 class Result(Protocol):
     """What a job's steps have left."""
 

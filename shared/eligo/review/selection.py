@@ -15,7 +15,7 @@ from eligo.review.outline import Outline, Part
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """`at` is where the words begin, if they were selected and not typed. Typed ones are looked for from the line on."""
+    """`at` is where the words begin, if they were selected. Typed ones are looked for from the line on."""
 
     passage: Passage
     line: int
@@ -89,7 +89,7 @@ class Selection:
 
 
 def asked(part: Part, passage: Passage, line: int) -> Ask:
-    """The stretch of the line that a part quotes, for a person to judge. All of the line, if it quotes nothing there."""
+    """The stretch of the line that a part quotes, for a person to judge. All of it, if it quotes nothing there."""
     own = passage.lines[line]
     spans = []
     for leaf in (inner.leaf for inner in part.walk() if inner.leaf):

@@ -1,4 +1,4 @@
-"""The concepts that people chose for good. They stand on the vocabulary's card, of which each later job takes a copy."""
+"""The concepts that people chose for good. They are on the vocabulary's card, of which each later job takes a copy."""
 
 from sqlalchemy import select, update
 

@@ -1,21 +1,16 @@
-"""People's corrections to an annotate job. The model's output is never changed: they are applied as it is read."""
+"""People's corrections to an annotate job, kept as JSON beside the model's output. `review` says what they mean."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
-from eligo.core.errors import ConflictError, NotFoundError
+from eligo.core.errors import NotFoundError
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.annotated import annotated_documents
-from eligo.jobs.contract import Result, WithCorrections
-from eligo.review.corrections import Correction, Edit
-from eligo.review.cutting import index_at
-from eligo.review.reviewing import Review
-from eligo.review.stored import stored_review
+from eligo.jobs.contract import StoredCorrections
 from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.database import Database
@@ -29,106 +24,35 @@ _LONGEST_QUOTE = 200
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Event:
-    """One entry of a job's history. `start` is the offset of the criterion that says `text`."""
+    """One entry of a job's history. `start` is the offset of the criterion that says `text`.
+
+    Putting the corrections `old` back in the place of `new` undoes it.
+    """
 
     number: int
     trial: int
     start: int
     text: str
     action: str
+    old: Any
+    new: Any
     author: str
     made_at: float
     undone_by: str | None
 
 
-def load_review(database: Database, job_id: str, position: int) -> Review:
-    original = _original(database, job_id, position)
+def model_output(database: Database, job_id: str, position: int) -> Document:
     with database.read() as sql:
-        return _stored(sql, job_id, position, original)
+        row = sql.execute(select(trials).filter_by(job=job_id, position=position)).first()
+    if row is None:
+        raise NotFoundError(f"Job {job_id} has no trial number {position + 1}.")
+    return jsonl.decode(artifacts.load(database, row.output).splitlines()[row.line])
 
 
-def save_edits(database: Database, caller: Caller, job_id: str, position: int, edits: Sequence[Edit]) -> Review:
-    """All of them or none, as one entry of the history."""
-
-    def change(review: Review, now: float) -> Review:
-        return review.revised(*edits, author=caller.name, at=now)
-
-    return save_review(database, caller, job_id, position, change)
-
-
-def save_review(
-    database: Database,
-    caller: Caller,
-    job_id: str,
-    position: int,
-    change: Callable[[Review, float], Review],
-    action: str | None = None,
-) -> Review:
-    """`change` gets the review as it stands now, and the time, so that two people at work on one trial lose nothing."""
-    original = _original(database, job_id, position)
-    with database.write() as sql:
-        lock_own_job(sql, caller, job_id)
-        before, now = _stored(sql, job_id, position, original), sql.execute(select(Now())).scalar_one()
-        after = change(before, now)
-        old = [own for own in before.corrections.criteria if own not in after.corrections.criteria]
-        new = [own for own in after.corrections.criteria if own not in before.corrections.criteria]
-        if old or new:
-            _write(sql, caller, job_id, position, after)
-            spans = {(criterion.start, criterion.end) for criterion in before.document.criteria}
-            first = min(new or old, key=lambda own: own.span in spans)
-            last = sql.scalar(select(func.max(reviews.c.number)).filter_by(job=job_id)) or 0
-            text = after.document.criteria[index_at(after.document, first.start)].text[:_LONGEST_QUOTE]
-            entry = {"job": job_id, "number": last + 1, "trial": position, "start": first.start, "text": text}
-            entry |= {"action": action or _action(before, after, old, new), "author": caller.name, "made_at": now}
-            sql.execute(insert(reviews).values(**entry, old=_plain(old), new=_plain(new)))
-    return after
-
-
-def _action(before: Review, after: Review, old: Sequence[Correction], new: Sequence[Correction]) -> str:
-    if not new:
-        return "reset"
-    if more := len(after.document.criteria) - len(before.document.criteria):
-        return "split" if more > 0 else "joined"
-    made, had = (
-        {(own.span, own.form, own.categories, own.entities) for own in some if own.changed} for some in (new, old)
-    )
-    return "accepted" if made == had else "corrected"
-
-
-def undo(database: Database, caller: Caller, job_id: str, number: int) -> Event:
-    entry = select(reviews).filter_by(job=job_id, number=number)
+def corrections_of(database: Database, job_id: str, **equal: int) -> dict[int, StoredCorrections]:
+    """By the trial's position."""
     with database.read() as sql:
-        if (row := sql.execute(entry).first()) is None:
-            raise NotFoundError(f"The history of job {job_id} has no entry {number}.")
-    original = _original(database, job_id, row.trial)
-    with database.write() as sql:
-        lock_own_job(sql, caller, job_id)
-        if (row := sql.execute(entry).one()).undone_by is not None:
-            raise ConflictError(f"{row.undone_by} has undone that already.")
-        made, had = (msgspec.convert(some, tuple[Correction, ...]) for some in (row.new, row.old))
-        _write(sql, caller, job_id, row.trial, _stored(sql, job_id, row.trial, original).replaced(made, had))
-        sql.execute(update(reviews).filter_by(job=job_id, number=number).values(undone_by=caller.name))
-        return _event(sql.execute(entry).one())
-
-
-def history(database: Database, job_id: str, paging: Paging, **equal: Any) -> Page[Event]:
-    """Newest first, the entries whose fields have these values."""
-    entries = select(*(reviews.c[field.name] for field in fields(Event))).filter_by(job=job_id, **equal)
-    with database.read() as sql:
-        rows = sql.execute(entries.order_by(reviews.c.number.desc()).limit(paging.limit).offset(paging.offset)).all()
-        total = sql.execute(select(func.count()).select_from(entries.subquery())).scalar_one()
-    return Page([_event(row) for row in rows], total)
-
-
-def corrected_documents(database: Database, result: Result, how: WithCorrections) -> Iterator[Document]:
-    with database.read() as sql:
-        rows = sql.execute(select(corrections).filter_by(job=result.id)).all() if how != "ignore" else ()
-    by_trial = {row.trial: row for row in rows}
-    for position, document in enumerate(annotated_documents(result)):
-        if position in by_trial:
-            yield _review(document, by_trial[position]).document
-        elif how != "only":
-            yield document
+        return _stored(sql, job_id, **equal)
 
 
 def correction_state(database: Database, job_id: str) -> tuple[int, float | None]:
@@ -139,35 +63,55 @@ def correction_state(database: Database, job_id: str) -> tuple[int, float | None
     return count, latest
 
 
-def _original(database: Database, job_id: str, position: int) -> Document:
+def history(database: Database, job_id: str, paging: Paging, **equal: Any) -> Page[Event]:
+    """Newest first, the entries whose fields have these values."""
+    entries = select(reviews).filter_by(job=job_id, **equal)
     with database.read() as sql:
-        row = sql.execute(select(trials).filter_by(job=job_id, position=position)).first()
-    if row is None:
-        raise NotFoundError(f"Job {job_id} has no trial number {position + 1}.")
-    return jsonl.decode(artifacts.load(database, row.output).splitlines()[row.line])
+        rows = sql.execute(entries.order_by(reviews.c.number.desc()).limit(paging.limit).offset(paging.offset)).all()
+        total = sql.execute(select(func.count()).select_from(entries.subquery())).scalar_one()
+    return Page([_event(row) for row in rows], total)
 
 
-def _stored(sql: Connection, job_id: str, position: int, original: Document) -> Review:
-    row = sql.execute(select(corrections).filter_by(job=job_id, trial=position)).first()
-    return _review(original, row) if row else Review(original)
+class Revising:
+    """One trial's corrections, while nobody else can change any of the job's."""
+
+    def __init__(self, sql: Connection, author: str, job_id: str, position: int) -> None:
+        self._sql, self._author, self._job_id, self._position = sql, author, job_id, position
+        self.stored = _stored(sql, job_id, trial=position).get(position)
+        self.now: float = sql.execute(select(Now())).scalar_one()
+
+    def write(self, changes: Any, corrected: Document, accepted: Container[int]) -> None:
+        """`changes` is None if none is left. The pages search `corrected`, of whose criteria some are `accepted`."""
+        place = {"job": self._job_id, "trial": self._position}
+        self._sql.execute(delete(corrections).filter_by(**place))
+        if changes is not None:
+            row = {"changes": changes, "author": self._author, "changed_at": self.now}
+            self._sql.execute(insert(corrections).values(**place, **row))
+        index_again(self._sql, self._job_id, self._position, corrected, accepted)
+
+    def record(self, action: str, *, start: int, text: str, old: Any, new: Any) -> None:
+        last = self._sql.scalar(select(func.max(reviews.c.number)).filter_by(job=self._job_id)) or 0
+        place = {"job": self._job_id, "number": last + 1, "trial": self._position, "start": start}
+        made = {"action": action, "old": old, "new": new, "author": self._author, "made_at": self.now}
+        self._sql.execute(insert(reviews).values(**place, **made, text=text[:_LONGEST_QUOTE]))
+
+    def strike(self, number: int) -> bool:
+        """Mark an entry of the history as undone. False if it was already."""
+        standing = update(reviews).filter_by(job=self._job_id, number=number, undone_by=None)
+        return self._sql.execute(standing.values(undone_by=self._author)).rowcount == 1
 
 
-def _review(original: Document, row: Row[Any]) -> Review:
-    return stored_review(original, row.changes, author=row.author, at=row.changed_at)
+@contextmanager
+def revising(database: Database, caller: Caller, job_id: str, position: int) -> Iterator[Revising]:
+    with database.write() as sql:
+        lock_own_job(sql, caller, job_id)
+        yield Revising(sql, caller.name, job_id, position)
 
 
-def _write(sql: Connection, caller: Caller, job_id: str, position: int, review: Review) -> None:
-    place = {"job": job_id, "trial": position}
-    sql.execute(delete(corrections).filter_by(**place))
-    if review.corrections:
-        row = {"changes": _plain(review.corrections), "author": caller.name}
-        sql.execute(insert(corrections).values(**place, **row, changed_at=Now()))
-    index_again(sql, job_id, position, review)
+def _stored(sql: Connection, job_id: str, **equal: int) -> dict[int, StoredCorrections]:
+    rows = sql.execute(select(corrections).filter_by(job=job_id, **equal))
+    return {row.trial: StoredCorrections(row.changes, row.author, row.changed_at) for row in rows}
 
 
 def _event(row: Row[Any]) -> Event:
     return Event(**{field.name: getattr(row, field.name) for field in fields(Event)})
-
-
-def _plain(stored: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(stored))

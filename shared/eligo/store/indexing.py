@@ -1,7 +1,7 @@
 """Writing an annotate job's documents into the narrow tables that the pages search."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -12,7 +12,6 @@ from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
 from eligo.documents.rules import Rules
 from eligo.documents.thresholds import thresholds_of
-from eligo.review.reviewing import Review
 from eligo.store.tables import criteria, thresholds, trials
 
 # Around and between the items of a list in one column, so that LIKE finds whole items only.
@@ -38,13 +37,13 @@ def write_rows(sql: Connection, rows: Rows) -> None:
             sql.execute(insert(table), new)
 
 
-def index_again(sql: Connection, job_id: str, position: int, review: Review) -> None:
+def index_again(sql: Connection, job_id: str, position: int, document: Document, accepted: Container[int]) -> None:
     rows: Rows = {criteria: [], thresholds: []}
     for table in rows:
         sql.execute(delete(table).filter_by(job=job_id, trial=position))
-    _add_criteria(rows, job_id, position, review.document)
+    _add_criteria(rows, job_id, position, document)
     for index, row in enumerate(rows[criteria]):
-        row["accepted"] = review.correction(index).accepted
+        row["accepted"] = index in accepted
     write_rows(sql, rows)
     sql.execute(update(trials).filter_by(job=job_id, position=position).values(criteria=len(rows[criteria])))
 

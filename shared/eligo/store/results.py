@@ -8,11 +8,12 @@ from sqlalchemy import func, select
 
 from eligo.core.errors import ConflictError, InputError
 from eligo.documents.document import Document
+from eligo.jobs.annotated import corrected_documents
 from eligo.jobs.contract import ResultFormat, WithCorrections
 from eligo.jobs.registry import formats_of, kind_named
 from eligo.jobs.request import parse_options
 from eligo.store import artifacts
-from eligo.store.corrections import corrected_documents
+from eligo.store.corrections import corrections_of
 from eligo.store.database import Database
 from eligo.store.jobs import Job
 from eligo.store.tables import steps
@@ -38,7 +39,8 @@ class StoredResult:
         return artifacts.load(self._database, digest)
 
     def annotated(self, corrections: WithCorrections) -> Iterator[Document]:
-        return corrected_documents(self._database, self, corrections)
+        stored = {} if corrections == "ignore" else corrections_of(self._database, self.id)
+        return corrected_documents(self, stored, only=corrections == "only")
 
 
 def render_result(

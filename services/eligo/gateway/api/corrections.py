@@ -11,12 +11,14 @@ from msgspec import Meta
 from eligo.core.errors import InputError
 from eligo.documents.entity import Role
 from eligo.documents.rules import Rules
+from eligo.gateway import reviews
 from eligo.gateway.api.requests import fields_of
 from eligo.gateway.api.schemas import PagingSchema, page_schema, page_view
-from eligo.gateway.backend import caller, database
+from eligo.gateway.backend import database
 from eligo.gateway.choosing import Choices
 from eligo.gateway.importing import import_edits
 from eligo.gateway.pages.browsing import succeeded_job
+from eligo.gateway.reviews import load_review, save_edits
 from eligo.jobs.request import parse_options
 from eligo.review.corrections import Edit, EntityCorrection
 from eligo.review.reviewing import Review
@@ -93,7 +95,7 @@ _UPLOAD = {"type": "object", "properties": {"file": {"type": "string", "format":
 @blueprint.response(200, TrialSchema)
 def get_trial(job_id: str, trial: int) -> Json:
     """A trial's criteria with their corrections. Trials and criteria are numbered from 1."""
-    return _trial(corrections.load_review(database(), succeeded_job(job_id, "annotate").id, trial - 1))
+    return _trial(load_review(succeeded_job(job_id, "annotate").id, trial - 1))
 
 
 @blueprint.post(f"/trials/<{_NUMBER}:trial>/criteria/<{_NUMBER}:criterion>")
@@ -102,11 +104,11 @@ def get_trial(job_id: str, trial: int) -> Json:
 def correct_criterion(body: Json, job_id: str, trial: int, criterion: int) -> Json:
     """Correct, accept, split or join a criterion."""
     job, change = succeeded_job(job_id, "annotate"), parse_options(body, CriterionChange)
-    review = corrections.load_review(database(), job.id, trial - 1)
+    review = load_review(job.id, trial - 1)
     edit = _edit(change, review, criterion - 1, Choices(job.id, trial - 1, review.original))
     if change.preview:
         return _trial(review.revised(edit))
-    return _trial(corrections.save_edits(database(), caller(), job.id, trial - 1, [edit]))
+    return _trial(save_edits(job.id, trial - 1, [edit]))
 
 
 @blueprint.get("/corrections")
@@ -130,7 +132,7 @@ def take_edits(job_id: str) -> Json:
 @blueprint.response(200, EventSchema)
 def undo_correction(job_id: str, number: int) -> Json:
     """Take back one entry of the history. 409 if its criterion has been changed again since."""
-    return _event(corrections.undo(database(), caller(), succeeded_job(job_id, "annotate").id, number))
+    return _event(reviews.undo(succeeded_job(job_id, "annotate").id, number))
 
 
 def _edit(change: CriterionChange, review: Review, index: int, choices: Choices) -> Edit:

@@ -15,12 +15,12 @@ from eligo.gateway.choosing import Choices, vocabularies
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.lines import Line, lines_of
 from eligo.gateway.pages.reports import cohort_report
+from eligo.gateway.reviews import digest_of, load_review
 from eligo.gateway.submitting import submit_job
 from eligo.review.cutting import index_at
-from eligo.store.corrections import load_review
 from eligo.store.jobs import Job, get_job, resources_of
 from eligo.store.queue import progress
-from eligo.store.trial_cohorts import cohort_of, remember_cohort
+from eligo.store.trial_cohorts import TrialCohort, cohort_of, remember_cohort
 
 blueprint = Blueprint("page_trial", __name__, url_prefix="/jobs/<job_id>/trials/<int(min=1, max=2000000000):number>")
 
@@ -30,7 +30,7 @@ _GROUP_ORDER = {group: place for place, group in enumerate(dict.fromkeys(GROUP_O
 @blueprint.get("")
 def show(job_id: str, number: int) -> str:
     job = succeeded_job(job_id, "annotate")
-    trial = load_review(database(), job.id, number - 1)
+    trial = load_review(job.id, number - 1)
     lines = lines_of(trial.document)
     made = cohort_of(database(), job.id, number - 1)
     cohort = _cohort_job(request.args.get("cohort") or (made and made.cohort))
@@ -45,7 +45,7 @@ def show(job_id: str, number: int) -> str:
         vocabularies=vocabularies(),
         vocabulary=Choices(job.id, number - 1, trial.original).vocabulary,
         cohort=cohort,
-        stale=made and cohort and cohort.id == made.cohort and made.is_stale(trial),
+        stale=made and cohort and cohort.id == made.cohort and made.digest != digest_of(trial),
         line_at=lambda offset: index_at(trial.document, offset) + 1,
         report=cohort_report(succeeded_job(cohort.id, "cohort")) if cohort and cohort.state == "succeeded" else None,
         words=reporting,
@@ -54,11 +54,11 @@ def show(job_id: str, number: int) -> str:
 
 @blueprint.post("/cohort")
 def make_cohort(job_id: str, number: int) -> ResponseReturnValue:
-    trial = load_review(database(), succeeded_job(job_id, "annotate").id, number - 1)
+    trial = load_review(succeeded_job(job_id, "annotate").id, number - 1)
     body = {"documents": [json.loads(jsonl.encode(trial.document))], "vocabulary": request.form.get("vocabulary")}
     cohort = submit_job("cohort", body)
     [vocabulary] = resources_of(database(), cohort)
-    remember_cohort(database(), caller(), job_id, number - 1, trial, cohort=cohort, vocabulary=vocabulary.id)
+    remember_cohort(database(), caller(), job_id, number - 1, TrialCohort(cohort, vocabulary.id, digest_of(trial)))
     return redirect(url_for(".show", job_id=job_id, number=number, _anchor="cohort"), 303)
 
 

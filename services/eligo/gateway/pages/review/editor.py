@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 
 from eligo.core.errors import ConflictError, InputError
 from eligo.documents.entity import Role
-from eligo.gateway.backend import caller, database
 from eligo.gateway.choosing import Choices
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.lines import lines_of
@@ -17,11 +16,11 @@ from eligo.gateway.pages.review.entity_fields import entity_rows, remember_conce
 from eligo.gateway.pages.review.queue import Queue
 from eligo.gateway.pages.review.rule_fields import JOINS
 from eligo.gateway.pages.trial import blueprint as trial_pages
+from eligo.gateway.reviews import load_review, save_edits
 from eligo.meaning.forms.types import Item, leaves, places
 from eligo.review.corrections import Edit
 from eligo.review.cutting import index_at
 from eligo.review.reviewing import Review
-from eligo.store.corrections import load_review, save_edits
 from eligo.store.jobs import Job
 
 blueprint = Blueprint("page_correct", __name__, url_prefix=f"{trial_pages.url_prefix}/criteria/<int(min=1):line>")
@@ -46,7 +45,7 @@ def save(job_id: str, number: int, line: int) -> ResponseReturnValue:
         edits[0] = replace(edits[0], revision=request.form.get("revision"))
         if action == "save" and request.form.get("revision") in (None, drafting.review.revision(drafting.index)):
             remember_concepts(drafting.preview, drafting.index, drafting.choices, request.form)
-        review = save_edits(database(), caller(), job.id, number - 1, edits)
+        review = save_edits(job.id, number - 1, edits)
     except ConflictError:
         return _page(job, number, drafting, conflict=True), 409
     except InputError as error:
@@ -64,7 +63,7 @@ def save(job_id: str, number: int, line: int) -> ResponseReturnValue:
 def _opened(job_id: str, number: int, line: int) -> tuple[Job, Drafting]:
     """A page that was sent names its criterion by offset, since somebody may have split an earlier one meanwhile."""
     job = succeeded_job(job_id, "annotate")
-    review = load_review(database(), job.id, number - 1)
+    review = load_review(job.id, number - 1)
     start = request.form.get("revision", type=lambda revision: int(revision.partition("-")[0]))
     index = line - 1 if start is None else index_at(review.document, start)
     return job, Drafting(review, index, Choices(job.id, number - 1, review.original), request.form)

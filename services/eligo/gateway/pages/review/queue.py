@@ -6,9 +6,11 @@ from functools import cached_property
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from eligo.gateway import reviews
 from eligo.gateway.backend import caller, database
 from eligo.gateway.importing import import_edits
 from eligo.gateway.pages.browsing import Pager, succeeded_job
+from eligo.gateway.reviews import load_review
 from eligo.review.cutting import index_at
 from eligo.review.reviewing import Review
 from eligo.store import corrections, queue, search
@@ -107,8 +109,8 @@ def take_edits(job_id: str) -> ResponseReturnValue:
 @blueprint.post("/undo/<int(max=2000000000):entry>")
 def undo(job_id: str, entry: int) -> ResponseReturnValue:
     own = _queue(job_id)
-    event = corrections.undo(database(), caller(), job_id, entry)
+    event = reviews.undo(job_id, entry)
     if "stay" in request.form:
         return redirect(own.url("show"), 303)
-    document = corrections.load_review(database(), job_id, event.trial).document
+    document = load_review(job_id, event.trial).document
     return redirect(own.url_at(event.trial, index_at(document, event.start)), 303)
