@@ -7,6 +7,8 @@ from eligo.documents.splitting.markers import read_marker
 # It keeps the ~ of "18~65", "(~2 mg)" and Markdown's "\~". "~2. Age" is a list item.
 _LINE_END = re.compile(r"(?P<meant>(?<=\\)~(?!~)|(?<=[\d( ])~(?=\d)(?!\d{1,3}[.)](?!\d)))|~")
 _DEEPEST = 32
+# Only the registry's old layout wraps its lines, and it indents them all by this much.
+_WRAPPED_FROM = 8
 
 
 def with_line_ends(cell: str) -> str:
@@ -39,6 +41,8 @@ def _is_short(line: str, open_lines: list[tuple[int, int]]) -> bool:
     indent, text = _columns(line)
     starts, texts = ({columns[part] for columns in open_lines} for part in (0, 1))
     if text == indent:
-        return indent + 1 in texts and indent not in texts
+        above = open_lines[-1][1]
+        # A text that was pasted from that layout keeps the indent of all its lines but the first.
+        return indent + 1 == above >= _WRAPPED_FROM or indent >= above + _WRAPPED_FROM
     # Numbers may be aligned on their right.
     return indent + 1 in starts and indent not in starts and text not in texts
