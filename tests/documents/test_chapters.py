@@ -70,3 +70,31 @@ def test_a_given_section_holds_until_a_heading(mode):
 def test_colour_codes_are_not_text():
     text = "\x1b[1mExclusion Criteria:\x1b[0m\n\x1b[31m- ALT over \x1b[1;32m3\x1b[0m times normal\x1b[0m\n- Gout"
     assert [(c.section, c.text) for c in split(text)] == [("exclusion", "ALT over 3 times normal"), SECTIONS[2]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Inclusion criteria\n- Asthma\nExclusion criteria\n- Stroke\n- Gout\n\nExpected side effects\nNausea",
+        "Inclusion criteria:\n- Asthma\nExclusion criteria:\n- Stroke\n- Gout\nPrimary Outcome Measures:\n- Death",
+        "## Background\nText.\n## Inclusion criteria\n- Asthma\n## Exclusion criteria\n- Stroke\n- Gout\n"
+        "## Dosing\nAspirin",
+        "3.1 Inclusion Criteria\n3.1.1 Asthma\n3.2 Exclusion Criteria\n3.2.1 Stroke\n3.2.2 Gout\n"
+        "3.3 Inclusion of Women and Minorities\nAll are welcome.\n4 REGISTRATION\nCall the office.",
+    ],
+    ids=["side effects", "outcomes", "markdown", "outline"],
+)
+def test_one_telling_heading_ends_the_exclusions(text):
+    assert sections(text) == SECTIONS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Inclusion criteria:\n* Asthma\nExclusion criteria:\n* Randomization\n* Expected side effects\n* Gout",
+        "Inclusion criteria:\n- Asthma\nExclusion criteria:\nAdverse events:\n- Rash\nJoints:\n- Gout",
+        "1. INCLUSION CRITERIA\n- Asthma\n2. EXCLUSION CRITERIA\n- Stroke\n3. DONORS\n- Gout",
+    ],
+)
+def test_items_and_groups_of_criteria_end_nothing(text):
+    assert sections(text)[-1][1] == "Gout"

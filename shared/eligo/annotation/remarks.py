@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion
 from eligo.documents.splitting.excerpting import excerpt
-from eligo.formats.names import lists_ids
+from eligo.formats.names import OTHER_IDS, lists_ids, lists_other_ids
 from eligo.formats.tables.trials import is_unnamed_table
 
 
@@ -13,6 +13,8 @@ def refuse_mistaken_text(text: str) -> None:
     """A file is told by its content before it gets here, but a pasted text is not."""
     if lists_ids(text):
         raise InputError("The text is an NCT id, not criteria. Give it as an NCT id, and the trial is fetched.")
+    if lists_other_ids(text):
+        raise InputError(f"The text {OTHER_IDS}")
 
 
 def remarks_on(text: str, mode: str, criteria: Sequence[Criterion]) -> Iterator[str]:

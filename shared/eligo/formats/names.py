@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from eligo.formats.options import ReadOptions
 
@@ -11,10 +12,21 @@ Columns = Mapping[str, Sequence[str]]
 
 NCT_ID = re.compile(r"NCT[0-9]{8}", re.IGNORECASE)
 _NCT_LINK = re.compile(rf"(?:https?://\S{{1,80}}?)?{NCT_ID.pattern}(?:[?#/]\S*)?", re.IGNORECASE)
+_OTHER_REGISTRY_ID = re.compile(
+    r"\b(?:(?:EUCTR|CTIS)?[0-9]{4}-[0-9]{6}-[0-9]{2}(?:-[0-9A-Z]{2})?|CTRI/[0-9/]{8,20}"
+    r"|(?:ISRCTN|ACTRN|DRKS|ChiCTR|IRCT|PACTR|TCTR|KCT|(?:JPRN-)?(?:UMIN|jRCT))[-A-Zs]{0,5}[0-9][0-9N]{5,24})\b"
+)
+_LIKE_AN_ID = re.compile(
+    r"nct(?:id|n[ou]|$)|^nct|eudract|isrctn|(?:trial|study|protocol|regist[a-z]+)(?:id|number|no|code)"
+)
+OTHER_IDS = (
+    "lists trials' ids, not criteria. Only NCT ids are fetched: download the others from ICTRP or their registry."
+)
 
 # AACT has both `id`, a row number, and `nct_id`.
 TRIAL_ID = ("nct id", "nct number", "nct no", "nct", "trial id", "study id", "protocol id", "main id", "eudract number")
 OTHER_ID = ("id", "document id", "doc id", "document", "identifier", "trial number", "trial", "protocol", "study")
+ONE_CRITERION = ("criterion", "criterion text", "ietest")
 CRITERIA = (
     "eligibility criteria",
     "criteria",
@@ -24,9 +36,7 @@ CRITERIA = (
     "inclusion and exclusion criteria",
     "eligibility",
     "text",
-    "criterion",
-    "criterion text",
-    "ietest",
+    *ONE_CRITERION,
 )
 # CDISC's table of criteria calls the text IETEST and the section IECAT.
 SECTION = (
@@ -66,12 +76,30 @@ def trial_columns(options: ReadOptions) -> Columns:
         "section": SECTION,
         # These say the section only where that is what they hold.
         "kind": ("type", "kind", "category", "criterion category", "criteria category"),
+        "is_inclusion": ("is inclusion", "is inclusion criterion", "inclusion flag"),
+        "is_exclusion": ("is exclusion", "is exclusion criterion", "exclusion flag"),
         **REGISTRY_COLUMNS,
     }
 
 
+def speaks_of_an_id(name: str) -> bool:
+    """Whether a name that is none of the usual ones is like `StudyNCTid`."""
+    return bool(_LIKE_AN_ID.search(plain_name(name)))
+
+
 def lists_ids(text: str) -> bool:
     """Whether a text is only NCT ids, or links to their pages."""
-    if not NCT_ID.search(text, 0, 200):
+    return bool(NCT_ID.search(text, 0, 200)) and _is_only_a_header(_NCT_LINK.sub("", text))
+
+
+def lists_other_ids(text: str) -> bool:
+    """Whether a text is only trials' ids, some of them from another registry."""
+    if not _OTHER_REGISTRY_ID.search(text, 0, 200):
         return False
-    return not any(map(str.isalnum, _NCT_LINK.sub("", text)))
+    return _is_only_a_header(_OTHER_REGISTRY_ID.sub("", _NCT_LINK.sub("", text)))
+
+
+def _is_only_a_header(rest: str) -> bool:
+    """A column that was copied from a sheet brings its name."""
+    name = "".join(islice(filter(str.isalnum, rest), 40)).casefold()
+    return not name or name.removesuffix("s") in map(plain_name, TRIAL_ID + OTHER_ID)

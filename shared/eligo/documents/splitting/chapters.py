@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES
+from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES, TELLING_TITLES
 
 Number = tuple[int | str, ...]
 
@@ -25,6 +25,8 @@ _ELIGIBILITY = re.compile(
 )
 _CHAPTER = re.compile(rf"(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})(?: (?:and|&) [\w ]{{3,30}})?", re.IGNORECASE)
 _SUMMARY = re.compile(SUMMARY_TITLES, re.IGNORECASE)
+_TELLING = re.compile(TELLING_TITLES, re.IGNORECASE)
+_MARKDOWN_HEADING = re.compile(r" {0,3}(#{1,6}) ")
 _PAGE_NUMBER = re.compile(r"(?:\.{3}|…|\. \. |\t| {3}|(?i:criteria) ) ?[0-9]{1,3}\s*$")
 _LONGEST_TITLE = 110
 _MOST_TITLE_WORDS = 14
@@ -101,10 +103,17 @@ def read_chapters(lines: Sequence[Line]) -> Chapters:
     titles = list(_titles(lines))
     passages = [passage for passage in _passages(titles, len(lines)) if _has_body(passage, lines)]
     taken = _chosen(passages)
-    others = {title.words.lower() for title in titles if title.is_chapter and not title.is_listed_item}
-    is_whole = len(others) > 1 or (bool(others) and any(passage.is_closed for passage in taken))
+    is_whole = _is_whole([title for title in titles if not title.is_listed_item], taken)
     starts = {passage.start for passage in taken}
     return Chapters(taken, [p for p in passages if p.opens and p.start not in starts], is_whole)
+
+
+def typed_lines(texts: Sequence[str]) -> list[Line]:
+    """Markdown's headings have their levels, if the criteria's own heading is among them."""
+    marked = [Line(text, len(found[1]) - 1 if (found := _MARKDOWN_HEADING.match(text)) else None) for text in texts]
+    if any(line.level is not None and names_section(line.text) for line in marked):
+        return marked
+    return [Line(text) for text in texts]
 
 
 def names_section(text: str) -> bool:
@@ -119,6 +128,21 @@ def is_known_heading(text: str) -> bool:
     return bool(title and (title.is_chapter or title.opens is not None) and not text.partition(":")[2].strip())
 
 
+def _is_whole(titles: Sequence[Title], taken: Sequence[Passage]) -> bool:
+    others = {title.words.lower() for title in titles if title.is_chapter}
+    if len(others) > 1 or not taken:
+        return len(others) > 1
+    last = taken[-1]
+    after = [title for title in titles if title.index >= last.stop]
+    if others and (any(passage.is_closed for passage in taken) or (after and after[0].level is not None)):
+        return True
+    if any(title.index == last.stop and _TELLING.fullmatch(title.words) for title in after):
+        return True
+    # "4 REGISTRATION" after "3.2 Exclusion criteria".
+    chapter = _place(last)[:-1][:1]
+    return any(len(t.number) == 1 and t.words.isupper() and _follows(t.number, chapter) for t in after)
+
+
 def _titles(lines: Sequence[Line]) -> Iterator[Title]:
     """The "6." that follows a "5." is an item, even across a heading, as the exclusions may be numbered on."""
     next_item, after_heading = "", False
@@ -129,6 +153,8 @@ def _titles(lines: Sequence[Line]) -> Iterator[Title]:
         if title and written and written == next_item and line.level is None:
             is_chapter = title.is_chapter and (after_heading or title.words.isupper())
             title = replace(title, is_listed_item=not is_chapter)
+        elif title and line.level is None and line.text.lstrip().startswith("* "):
+            title = replace(title, is_listed_item=title.opens is None)
         if title:
             yield title
         if title and title.is_chapter and not title.is_listed_item:

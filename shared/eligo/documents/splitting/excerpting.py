@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from eligo.documents.span import Span
-from eligo.documents.splitting.chapters import Line, read_chapters
+from eligo.documents.splitting.chapters import read_chapters, typed_lines
 from eligo.documents.splitting.layout import plain_layout
 from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES
 
 _CHAPTER_HINT = re.compile(
-    rf"^[\s#*_0-9.]{{0,24}}+(?:[A-Z]\.[0-9. \t]*+)?(?-i:(?=[A-Z]))(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})\b",
+    rf"^[\s#*_0-9.]{{0,24}}+(?:[A-Z]\.[0-9. \t]*+)?(?-i:(?=[A-Z]))(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})\b"
+    r"|^[0-9]{1,2}\.?[ \t]++(?-i:[A-Z]{4})",
     re.IGNORECASE | re.MULTILINE,
 )
 _CRITERIA_HEADING = r"(?:(?:participant|patient|key) )?(?:in|ex)clusion criteria"
@@ -50,7 +51,7 @@ def excerpt(text: str) -> Excerpt:
 
 def _other_chapters(text: str) -> tuple[list[Span], list[str]]:
     lines = text.splitlines(keepends=True)
-    chapters = read_chapters([Line(line.rstrip()) for line in lines])
+    chapters = read_chapters(typed_lines([line.rstrip() for line in lines]))
     if not chapters.is_whole_document or not chapters.taken:
         return [], []
     starts = [0, *accumulate(map(len, lines))]

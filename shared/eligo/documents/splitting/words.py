@@ -155,6 +155,11 @@ SUMMARY_TITLES = rf"""{_OF_STUDY}(?:synopsis|summary|schema|abstract)|(?:table o
     |(?:appendix|annex|attachment)(?: .*)?|{_OF_STUDY}amendments?(?: summary.*| history)?|summary of changes
     """.replace("\n    ", "")
 #: A pattern for the titles of a protocol's other chapters, and of a register's other fields.
+# Of a protocol's chapters, those whose titles head no group of criteria.
+TELLING_TITLES = (
+    r"(?:(?:study|trial|primary|secondary|main) )*(?:end ?point(?:s|\(s\))?|outcome measures?|(?<=ary )outcomes?)"
+    r"|(?:expected|possible|potential) (?:adverse \w+|side[- ]effects)|statistic(?:s|al .*)|references|bibliography"
+)
 CHAPTER_TITLES = rf"""introduction|background|rationale|references|bibliography|abbreviations|sponsors?
     |protocol information|population of trial subjects|(?:contacts? and )?locations|funding|publications?(?: policy)?
     |{_OF_STUDY}(?:(?:primary|secondary|exploratory|main) )?

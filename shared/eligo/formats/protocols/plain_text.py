@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.documents.splitting.chapters import Line, read_chapters
-from eligo.formats.names import lists_ids
+from eligo.documents.splitting.chapters import read_chapters, typed_lines
+from eligo.formats.names import OTHER_IDS, lists_ids, lists_other_ids
 from eligo.formats.protocols.pages import Page, PrintedLine, paragraphs_of
 from eligo.formats.protocols.sections import MOST_CHARACTERS, Paragraph, protocol_record
 from eligo.formats.source import BOM, Record, Source, as_text, text_too_long, whole_text
@@ -27,6 +27,8 @@ def read_text(source: Source) -> Iterator[Record]:
             f"{source.name}: lists NCT ids, not criteria. "
             "To fetch those trials, give the ids as arguments: eligo annotate NCT00000102 NCT00000104"
         )
+    if source.reading.options.input_format == "auto" and lists_other_ids(text):
+        raise InputError(f"{source.name}: {OTHER_IDS}")
     # A shorter protocol without pages is kept whole, and the splitter finds its sections.
     if (len(text) > limit or "\f" in text) and _is_protocol(text):
         yield protocol_record(_paragraphs(text), source)
@@ -40,7 +42,7 @@ def read_text(source: Source) -> Iterator[Record]:
 def _is_protocol(text: str) -> bool:
     if "clusion" not in text.lower() or text.count("\n") > MOST_CHARACTERS // 20:
         return False
-    chapters = read_chapters([Line(line) for line in text.splitlines()])
+    chapters = read_chapters(typed_lines(text.splitlines()))
     return chapters.is_whole_document and bool(chapters.taken)
 
 
