@@ -131,3 +131,13 @@ VALUES = st.recursive(
 def test_any_record_gives_one_document_whose_entities_are_at_their_offsets(record, has_text):
     (document,) = read(lines({"id": "a", "text": TEXT} | record if has_text else record), input_format="jsonl")
     assert all(entity.text == document.text[entity.start : entity.end] for entity in document.entities)
+
+
+@pytest.mark.parametrize("key", ["ents", "annotations", "predictions"])
+@pytest.mark.parametrize(
+    "entity", [{"start": 3, "end": 7, "label": "Condition"}, {"text": "gout", "type": "Condition"}]
+)
+def test_entities_under_another_key(key, entity):
+    found, other = read(lines({"id": 1, "text": "No gout", key: [entity]}, {"id": 2, "text": "No", key: [{"by": "x"}]}))
+    assert [(e.type, e.spans) for e in found.entities] == [("Condition", ((3, 7),))]
+    assert (other.status, other.entities) == ("ok", ())

@@ -136,3 +136,21 @@ def test_aacts_lost_spaces_do_not_nest_siblings():
     (document,) = read(f"id|nct_id|criteria\n1|a|{cell}\n", "eligibilities.txt")
     expected = ["+Labs:", "+.ANC normal", "+.Liver:", "+..AST normal", "+..ALT normal", "+.Urea normal", "+Gout"]
     assert criteria_of(document) == expected
+
+
+def test_aacts_wrapped_lines_are_restored_but_a_paragraph_under_an_item_stays_apart():
+    wrapped = " " * 10 + "-  Stroke or~" + " " * 12 + "gout"
+    old, new = read(f"id|nct_id|criteria\n1|a|{wrapped}\n2|b|1. Stroke~  Note this.\n", "eligibilities.txt")
+    assert old.text.splitlines()[1] == " " * 13 + "gout"
+    assert new.text == "1. Stroke\n\n  Note this."
+    (pasted,) = read(f"id|nct_id|criteria\n1|a|* Stroke or~{' ' * 12}gout\n", "eligibilities.txt")
+    assert criteria_of(pasted) == ["?Stroke or gout"]
+
+
+def test_the_xml_that_registries_send_to_ictrp():
+    criteria = "<inclusion_criteria>Asthma</inclusion_criteria><exclusion_criteria>Gout</exclusion_criteria>"
+    criteria += "<agemin>18 Years</agemin><gender>Female</gender>"
+    trial = f"<trial><main><trial_id>T-1</trial_id></main><criteria>{criteria}</criteria></trial>"
+    (document,) = read(f"<trials>{trial}</trials>", "t.xml")
+    assert (document.id, criteria_of(document)) == ("T-1", ["+Asthma", "-Gout"])
+    assert document.registry == {"minimum_age": "18 Years", "sex": "FEMALE"}

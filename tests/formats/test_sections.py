@@ -94,3 +94,60 @@ def test_parquet_as_a_table_and_as_records():
         read(table[:-20], "t.parquet")
     with pytest.raises(InputError, match="ELIGO_MAX_WORKBOOK_BYTES"):
         read(table, limits={"workbook_bytes": 10})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "nct_id,inc_exc,text\na,inclusion,Asthma\na,exclusion,Gout\n",
+        "StudyNCTid,phase,Side,text\na,I,I,Asthma\na,I,E,Gout\n",
+        "nct_id,is_inclusion,text\na,1,Asthma\na,0,Gout\n",
+        "nct_id,isExclusion,text\na,FALSE,Asthma\na,TRUE,Gout\n",
+        "nct_id,type,text\na,inclusion,\n,,Asthma\na,exclusion,Gout\n",
+        "| id | inclusion | exclusion |\n|:--|---|---|\n| a | Asthma | Gout |\n",
+    ],
+)
+def test_however_a_table_says_the_section(table):
+    assert [(d.id, criteria_of(d)) for d in read(table, "t.txt")] == [("a", ["+Asthma", "-Gout"])]
+
+
+def test_rows_that_are_called_criterion_are_joined_without_a_section_too():
+    (document,) = read("id,phase,criterion\na,I,Asthma\na,I,Gout\n", "t.csv", section="exclusion")
+    assert criteria_of(document) == ["-Asthma", "-Gout"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Inclusion criteria\tExclusion criteria\nAsthma\tGout\n", "|Inclusion|Exclusion|\n|-|-|\n|Asthma|Gout|\n"]
+)
+def test_two_columns_in_a_text_file_stay_apart(text):
+    (document,) = read(text, "a.txt")
+    assert criteria_of(document) == ["+Asthma", "-Gout"]
+    assert "each row is a trial" in document.warnings[0]
+
+
+def test_criteria_beside_a_text_that_lacks_them_are_pointed_out():
+    for text, is_warned in (("A study of lungs", True), ("Asthma but no Gout", False)):
+        record = {"id": "a", "text": text, "inclusion": "Asthma", "exclusion": "Gout"}
+        for (document,) in (read(lines(record)), read(f"{','.join(record)}\n{','.join(record.values())}\n", "t.csv")):
+            assert (document.text, "only the text was read" in "".join(document.warnings)) == (text, is_warned)
+
+
+def test_two_keys_need_no_id_but_one_of_another_name_is_not_passed_over():
+    record = {"inclusion_criteria": ["Asthma"], "exclusion_criteria": "Gout"}
+    nameless, named = read(lines(record, {**record, "StudyNCTid": "a"}), "t.jsonl")
+    assert (nameless.id, criteria_of(nameless)) == ("t-1", ["+Asthma", "-Gout"])
+    assert "--id-column" in named.error
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("NCT Number\nNCT00000001\n", "lists NCT ids"), ("2099-500001-01-00\nISRCTN00000001", "Only NCT ids are fetched")],
+)
+def test_a_column_of_ids_is_no_trial(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text, "ids.txt")
+
+
+def test_a_fhir_resource_with_a_narrative_is_named():
+    (document,) = read(lines({"id": "g", "text": {"div": "Adults"}, "resourceType": "Group"}))
+    assert "FHIR" in document.error

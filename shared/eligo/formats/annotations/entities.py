@@ -47,13 +47,23 @@ def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
     return Placed(tuple(entity for entity in placed if entity.spans), (warning,) if lost else ())
 
 
+def is_entity(item: Any) -> bool:
+    """Whether an object has a type, and offsets or a text."""
+    given = _given(item) if isinstance(item, Mapping) else dict.fromkeys(_NAMES)
+    return bool(given["type"]) and (isinstance(given["start"], int) or isinstance(given["text"], str))
+
+
+def _given(item: Mapping[str, Any]) -> dict[str, Any]:
+    return {field: next((item[n] for n in names if item.get(n) is not None), None) for field, names in _NAMES.items()}
+
+
 def _entities(item: Any, number: int) -> Iterator[Entity]:
     """One for each label that the item has."""
     if isinstance(item, list) and len(item) in (3, 4):
         item = dict(zip(("start", "end", "type"), item, strict=False))
     if not isinstance(item, Mapping):
         raise InputError(f'entity {number} must be an object such as {{"type": …, "start": …, "end": …}}.')
-    given = {field: next((item[n] for n in names if item.get(n) is not None), None) for field, names in _NAMES.items()}
+    given = _given(item)
     has_offsets = given["start"] is not None and given["end"] is not None
     spans = item.get("spans") or ([(given["start"], given["end"])] if has_offsets else [])
     types = given["type"] if isinstance(given["type"], list) else [given["type"]]

@@ -12,7 +12,7 @@ from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.formats.annotations.entities import read_entities
 from eligo.formats.annotations.mentions import check_count, checked
-from eligo.formats.names import CRITERIA, OTHER_ID, TRIAL_ID, find_columns, trial_columns
+from eligo.formats.names import CRITERIA, OTHER_ID, TRIAL_ID, find_columns, speaks_of_an_id, trial_columns
 from eligo.formats.records.cutting import MOST_KEYS, TOO_MANY_KEYS, is_deeper
 from eligo.formats.records.shapes import REGISTRIES, TOOLS, Json
 from eligo.formats.refusals import FHIR
@@ -40,7 +40,7 @@ def read_record(record: str, place: str, number: int, source: Source) -> Record:
         members = _members(record, source)
         if "protocolSection" in members:
             return place, study_document(_STUDY.decode(record), place)
-        if "resourceType" in members and "text" not in members:
+        if "resourceType" in members and bytes(members.get("text", b""))[:1] != b'"':
             raise InputError(f"the record is {FHIR}.")
         for keys, read_trial in REGISTRIES.items():
             if keys <= members.keys() and not _has_text(members, source):
@@ -52,7 +52,7 @@ def read_record(record: str, place: str, number: int, source: Source) -> Record:
                 rewritten.pop("remarks"),
             )
             members = _MEMBERS.decode(msgspec.json.encode(rewritten))
-        document = _plain_document(members, spare_id, place, source)
+        document = _plain_document(members, spare_id, number, place, source)
         id, text = document.id, document.text
         if given := {key: value for key, value in members.items() if key in _FIELDS and bytes(value) != b"null"}:
             document = replace(document, warnings=(*document.warnings, *(f"{place}: {remark}" for remark in remarks)))
@@ -120,10 +120,13 @@ def _from_a_tool(record: str, members: _Members) -> Json | None:
     return {"remarks": [], **(rewrite or dict)({key: value for key, value in whole.items() if key != "remarks"})}
 
 
-def _plain_document(members: _Members, spare_id: str | None, place: str, source: Source) -> Document:
+def _plain_document(members: _Members, spare_id: str | None, number: int, place: str, source: Source) -> Document:
     """The id, the text and the registry's fields, which may go by the names of a table's columns."""
     options = source.reading.options
     keys = _keys(members, source)
+    if "text" not in keys and not any(map(speaks_of_an_id, members)):
+        # As in a table of two columns.
+        spare_id = spare_id or f"{source.path.stem}-{number}"
     missing = {"text": keys.keys().isdisjoint(("text", *_SECTIONS)), "id": "id" not in keys and not spare_id}
     for field, chosen in (("text", options.text_column), ("id", options.id_column)):
         if missing[field] or (chosen and field not in keys):
@@ -155,10 +158,12 @@ def _keys(members: _Members, source: Source) -> dict[str, str]:
     # In Eligo's own shape `criteria` is a list, not the text.
     names = [key for key, value in members.items() if key == "text" or bytes(value)[:1] != b"["]
     keys = {field: names[index] for field, index in find_columns(names, wanted).items()}
-    if "kind" in keys and bytes(members[keys["kind"]])[:1] != b'"':
-        del keys["kind"]
+    beside_the_text = ("kind", *_SECTIONS) if "text" in keys else ("kind",)
+    keys = {
+        field: key for field, key in keys.items() if field not in beside_the_text or bytes(members[key])[:1] == b'"'
+    }
     if "text" in keys:
-        return {field: key for field, key in keys.items() if field not in _SECTIONS}
+        return keys
     sections = find_columns(list(members), {section: wanted[section] for section in _SECTIONS})
     return keys | {section: list(members)[index] for section, index in sections.items()}
 

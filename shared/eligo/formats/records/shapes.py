@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from eligo.documents.document import Document
-from eligo.formats.annotations import doccano, label_studio, prodigy, tokens
+from eligo.formats.annotations import doccano, label_studio, other_keys, prodigy, tokens
 from eligo.formats.registries.ctis import ctis_document
 from eligo.formats.registries.isrctn import isrctn_document
 
@@ -24,4 +24,5 @@ TOOLS: tuple[tuple[Callable[[Json], bool], Callable[[Json], Json]], ...] = (
     (doccano.is_doccano, doccano.from_doccano),
     (prodigy.is_prodigy, prodigy.from_prodigy),
     (tokens.has_tagged_tokens, tokens.from_tagged_tokens),
+    (other_keys.has_entities_elsewhere, other_keys.from_other_key),
 )

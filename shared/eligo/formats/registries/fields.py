@@ -78,6 +78,16 @@ def section_named(value: str) -> Section | None:
     return _SECTIONS.get(re.sub(r"^(?:key|main)|criteri(?:a|on)$", "", plain_name(value)))
 
 
+def section_of(cells: Mapping[str, str]) -> Section | None:
+    """What a row says, in whichever column."""
+    if named := section_named(cells.get("section", "")) or section_named(cells.get("kind", "")):
+        return named
+    for field in ("is_inclusion", "is_exclusion"):
+        if (answer := _ANSWERS.get(cells.get(field, "").strip().casefold())) is not None:
+            return "inclusion" if answer == (field == "is_inclusion") else "exclusion"
+    return None
+
+
 def joined_sections(inclusion: str, exclusion: str) -> str:
     """The two under the registry's headings, which a part may have already."""
     parts = []

@@ -1,4 +1,4 @@
-"""The registries' XML: ClinicalTrials.gov's legacy `clinical_study` and ICTRP's `Trial`, any number under one root."""
+"""The registries' XML: ClinicalTrials.gov's legacy `clinical_study` and the others' `trial`, any number in a file."""
 
 from collections.abc import Iterator
 from typing import NoReturn
@@ -26,6 +26,13 @@ _LAYOUTS: dict[str, dict[tuple[str, ...], str]] = {
         ("inclusion_agemin",): "minimum_age",
         ("inclusion_agemax",): "maximum_age",
         ("inclusion_gender",): "sex",
+        # As the registries send it to ICTRP, and many offer it for download.
+        ("main", "trial_id"): "id",
+        ("criteria", "inclusion_criteria"): "inclusion",
+        ("criteria", "exclusion_criteria"): "exclusion",
+        ("criteria", "agemin"): "minimum_age",
+        ("criteria", "agemax"): "maximum_age",
+        ("criteria", "gender"): "sex",
     },
 }
 

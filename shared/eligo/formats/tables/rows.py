@@ -20,6 +20,7 @@ _SEPARATORS = ",\t;|"
 _ONE_COLUMN = Dialect("\x1f")
 _ROWS_ABOVE_HEADER = 50
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+_MARKDOWN_RULE = re.compile(r"\s*+(?::?-++:?\s*)?")
 _SHEET_ERRORS = {"#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
 
 
@@ -183,6 +184,8 @@ def _body(rows: Iterable[Cells], header: Header, prefix: str) -> Iterator[Row]:
         values = row.values
         filled = [index for index, value in enumerate(values) if value.strip()]
         if row.number <= header.number or not (filled or row.problem) or values == header.names:
+            continue
+        if header.dialect and header.dialect.separator == "|" and all(map(_MARKDOWN_RULE.fullmatch, values)) and filled:
             continue
         is_short = header.dialect is not None and len(values) < width
         if is_short and values[0].startswith("#"):

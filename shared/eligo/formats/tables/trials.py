@@ -3,15 +3,17 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 
 from eligo.core.errors import InputError
-from eligo.formats.names import TRIAL_ID, Columns, plain_name, trial_columns
+from eligo.formats.names import ONE_CRITERION, TRIAL_ID, Columns, plain_name, speaks_of_an_id, trial_columns
 from eligo.formats.options import ReadOptions
 from eligo.formats.registries.aact import with_line_ends
-from eligo.formats.registries.fields import section_named
+from eligo.formats.registries.fields import section_named, section_of
 from eligo.formats.registries.named_fields import document_of
 from eligo.formats.source import HEAD_BYTES, Record, Source, failure, printable
 from eligo.formats.tables.criterion_rows import joined_by_trial
@@ -21,10 +23,9 @@ from eligo.formats.tables.separated import Dialect
 _SECTIONS = ("inclusion", "exclusion")
 _NAME = re.compile(r"#?[^\W\d][\w.()/-]*(?: [\w.()/#-]+){0,3}")
 _CODE = re.compile(r"(?=.*[0-9])[A-Za-z]+[-_/]?[\w/-]*|[0-9]{4}-[0-9-]+")
-_LIKE_AN_ID = re.compile(
-    r"nct(?:id|n[ou]|$)|^nct|eudract|isrctn|(?:trial|study|protocol|regist[a-z]+)(?:id|number|no|code)"
-)
 _EXCEL_CELL_CHARACTERS = 32_767
+_LONGEST_CRITERION = 2_000
+_MOST_TRIED = 30
 
 
 def looks_like_table(start: bytes, options: ReadOptions) -> bool:
@@ -41,7 +42,12 @@ def looks_like_table(start: bytes, options: ReadOptions) -> bool:
     if "id" not in header.positions:
         # "Inclusion, exclusion" and "Criteria:<tab>adults" are prose, but nobody writes "title,criteria".
         is_csv = header.number == 1 and header.dialect in (Dialect(","), Dialect(";"))
-        return is_csv and "text" in header.positions and not any(":" in name for name in header.names)
+        is_side_by_side = (
+            header.positions.keys() >= set(_SECTIONS) and header.dialect and header.dialect.separator in "\t|"
+        )
+        return bool(is_side_by_side) or (
+            is_csv and "text" in header.positions and not any(":" in name for name in header.names)
+        )
     names_trials = plain_name(header.names[header.positions["id"]]) in map(plain_name, TRIAL_ID)
     return _has_criteria(header) or (names_trials and header.fit[1] > 2)
 
@@ -59,21 +65,23 @@ def is_unnamed_table(text: str) -> bool:
 
 
 def read_trial_table(source: Source) -> Iterator[Record]:
-    rows = _rows(source, trial_columns(source.reading.options))
-    first = next(rows)
-    note = None
-    if "id" not in first.cells:
-        rows, note = _with_unusual_id(source, first, rows)
+    columns = dict(trial_columns(source.reading.options))
+    rows = _rows(source, columns)
+    first, notes = next(rows), list[str]()
+    if "id" not in first.cells or _may_hide_its_sections(first):
+        rows.close()
+        if "id" not in first.cells:
+            named, notes = _unusual_id(source, first)
+            columns |= named
+        if _may_hide_its_sections(first):
+            columns |= _unusual_section(source, first.header, columns)
+        rows = _rows(source, columns)
         first = next(rows)
-    by_criterion = (
-        bool(first.cells.get("text"))
-        and "id" in first.cells
-        and ("section" in first.cells or section_named(first.cells.get("kind", "")) is not None)
-    )
+    by_criterion = _has_a_row_for_each_criterion(first)
     records = _records(chain([first], rows), source, by_criterion=by_criterion)
     for place, document in joined_by_trial(records, source.limits) if by_criterion else records:
-        yield place, replace(document, warnings=(note, *document.warnings)) if note else document
-        note = None
+        yield place, replace(document, warnings=(*notes, *document.warnings)) if notes else document
+        notes = []
 
 
 def _rows(source: Source, columns: Columns) -> Generator[Row, None, None]:
@@ -93,22 +101,61 @@ def _rows(source: Source, columns: Columns) -> Generator[Row, None, None]:
         raise InputError(f"{source.name}: the table has a header but no rows.")
 
 
-def _with_unusual_id(
-    source: Source, first: Row, rest: Generator[Row, None, None]
-) -> tuple[Generator[Row, None, None], str | None]:
-    """The rows again, with the one column whose name speaks of a trial's id, and what the user should know."""
-    rest.close()
-    header, columns = first.header, trial_columns(source.reading.options)
-    others = [name for i, name in enumerate(header.names) if name.strip() and i not in header.positions.values()]
-    likely = [name for name in others if _LIKE_AN_ID.search(plain_name(name))]
+def _other_names(header: Header) -> list[str]:
+    return [name for i, name in enumerate(header.names) if name.strip() and i not in header.positions.values()]
+
+
+def _unusual_id(source: Source, first: Row) -> tuple[Columns, list[str]]:
+    """The one column whose name speaks of a trial's id, and what the user should know."""
+    others = _other_names(first.header)
+    likely = [name for name in others if speaks_of_an_id(name)]
     if len(likely) == 1:
         note = f"{source.name}: the ids were taken from the column {printable(likely[0])!r}. --id-column names another."
-        return _rows(source, {**columns, "id": likely}), note
+        return {"id": likely}, [note]
     note = (
         f"{source.name}: no column of ids was found, so each row is a trial named after its number. "
-        f"Its columns: {header.listed()}. Name the right one with --id-column."
+        f"Its columns: {first.header.listed()}. Name the right one with --id-column."
     )
-    return _rows(source, columns), note if others else None
+    # Rows of one line each may well be the criteria of one trial.
+    is_doubtful = others or (len(first.cells) > 1 and not any("\n" in cell for cell in first.cells.values()))
+    return {}, [note] if is_doubtful else []
+
+
+def _may_hide_its_sections(first: Row) -> bool:
+    text = first.cells.get("text")
+    is_one_criterion = text is not None and len(text) < _LONGEST_CRITERION and "clusion criteria" not in text.lower()
+    return (
+        is_one_criterion
+        and "section" not in first.cells
+        and not section_of(first.cells)
+        and bool(_other_names(first.header))
+    )
+
+
+def _unusual_section(source: Source, header: Header, columns: Columns) -> Columns:
+    """The column whose first cells all say inclusion or exclusion, whatever its name."""
+    counts = Counter(map(plain_name, header.names))
+    names = [name for name in _other_names(header)[:_MOST_TRIED] if counts[plain_name(name)] == 1]
+    cells: dict[str, set[str]] = {name: set() for name in names}
+    with closing(_rows(source, {**columns, **{f"?{name}": (name,) for name in names}})) as rows:
+        for row in islice(rows, _MOST_TRIED):
+            for name in names:
+                cells[name].add(plain_name(row.cells.get(f"?{name}", "")))
+    for name, seen in cells.items():
+        sections = set(map(section_named, seen - {""}))
+        # A column of I alone may be the trials' phase.
+        if sections <= set(_SECTIONS) and (len(sections) == 2 or any("clu" in cell for cell in seen)):
+            return {"section": (name,)}
+    return {}
+
+
+def _has_a_row_for_each_criterion(first: Row) -> bool:
+    header = first.header
+    if not header.positions.keys() >= {"id", "text"}:
+        return False
+    is_named_so = plain_name(header.names[header.positions["text"]]) in map(plain_name, ONE_CRITERION)
+    is_in_two_columns = not first.cells["text"] and not header.positions.keys().isdisjoint(_SECTIONS)
+    return not is_in_two_columns and (is_named_so or "section" in first.cells or section_of(first.cells) is not None)
 
 
 def _records(rows: Iterable[Row], source: Source, *, by_criterion: bool) -> Iterator[Record]:
@@ -116,7 +163,9 @@ def _records(rows: Iterable[Row], source: Source, *, by_criterion: bool) -> Iter
     for number, row in enumerate(rows, 1):
         if by_criterion and above and not row.cells["id"].strip():
             # Of cells that are merged down a column, only the first has the value.
-            merged = {field: above[field] for field in ("id", "section") if not row.cells.get(field, "-").strip()}
+            merged = {
+                field: above[field] for field in ("id", "section", "kind") if not row.cells.get(field, "-").strip()
+            }
             row = replace(row, cells=row.cells | merged)
         above = row.cells
         yield _record(row, f"{source.path.stem}-{number}")
