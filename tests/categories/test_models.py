@@ -1,12 +1,14 @@
 """Features, cross-validation, and models as files."""
 
+import io
+import json
 import pickle
+import zipfile
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import skops.io
 from scipy.stats import ttest_rel
 
 from eligo.categories.choices import Recipe
@@ -14,6 +16,7 @@ from eligo.categories.examples import Example, sample
 from eligo.categories.experiment import Experiment, curve_sizes, deal_folds, paired_test
 from eligo.categories.features import Weighting, count_features
 from eligo.categories.loading import dump_classifier, load_classifier
+from eligo.categories.model_file import pack, unpack
 from eligo.categories.training import LEARNERS, fit
 from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion, Term
@@ -85,14 +88,26 @@ def test_training_twice_gives_the_same_version(examples):
     assert version(examples[1:]) == version(examples[1:]) != version(examples)
 
 
+def zipped(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
 def test_a_file_that_holds_objects_or_a_newer_format_is_refused(examples, tmp_path):
     path = stored(fitted_on(examples, Recipe("tree", "types")), tmp_path)
-    content = skops.io.load(path)
+    content = unpack(path)
+    parts = {name: content.pop(name) for name in ("weighting", "main", "further")}
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([Counter]))
     for changed, message in (
         (pickle.dumps(content), "not a category model"),
-        (skops.io.dumps(content | {"groups": Counter}), "Untrusted types"),
-        (skops.io.dumps(content | {"categories": []}), "not a category model"),
-        (skops.io.dumps(content | {"format_version": 2}), "Upgrade Eligo"),
+        (zipped({"model.json": json.dumps(content), "main/weights.npy": pickled.getvalue()}), "Object arrays"),
+        (zipped({"schema.json": json.dumps({"__loader__": "ObjectNode"})}), "more than text"),
+        (pack(content | {"categories": []}, parts), "not a category model"),
+        (pack(content | {"format_version": 3}, parts), "Upgrade Eligo"),
     ):
         path.write_bytes(changed)
         with pytest.raises(InputError, match=message):

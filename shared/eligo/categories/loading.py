@@ -1,7 +1,6 @@
 """A trained classifier as a file, and its use on criteria.
 
-The file is a skops archive of dictionaries, lists, strings and NumPy arrays. It holds no estimator and is loaded with
-no extra type trusted, so it runs no code and does not depend on the version of scikit-learn that made it.
+The file holds no estimator, so it does not depend on the version of scikit-learn that made it.
 """
 
 import hashlib
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import skops.io
 
 from eligo.categories.builtin import NONE
 from eligo.categories.examples import Example
@@ -22,12 +20,13 @@ from eligo.categories.learners.decision_tree import DecisionTree
 from eligo.categories.learners.linear import Gaussian, Linear
 from eligo.categories.learners.nearest import Nearest
 from eligo.categories.learners.nnge import Boxes
+from eligo.categories.model_file import pack, unpack
 from eligo.categories.training import Fitted
 from eligo.categories.versions import refuse_newer
 from eligo.core.errors import InputError
 from eligo.documents.criterion import CategoryScore, Criterion
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MODELS: Mapping[str, type] = {
     "linear": Linear,
@@ -68,7 +67,7 @@ def dump_classifier(fitted: Fitted, groups: Mapping[str, str], lexicon: str | No
         for array in arrays.values():
             digest.update(array.tobytes())
     version = f"categories-{digest.hexdigest()[:12]}"
-    content = {
+    facts = {
         "format_version": FORMAT_VERSION,
         "version": version,
         "lexicon": lexicon,
@@ -77,14 +76,13 @@ def dump_classifier(fitted: Fitted, groups: Mapping[str, str], lexicon: str | No
         "categories": list(fitted.categories),
         "further_categories": list(fitted.further_categories),
         "groups": dict(groups),
-        **parts,
     }
-    return version, skops.io.dumps(content, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
+    return version, pack(facts, parts)
 
 
 def load_classifier(path: Path) -> Classifier:
     try:
-        content = skops.io.load(path, trusted=[])
+        content = unpack(path)
         refuse_newer("category model", content["format_version"], FORMAT_VERSION)
         fitted = Fitted(
             representation=content["representation"],

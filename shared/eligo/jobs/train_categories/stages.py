@@ -21,6 +21,7 @@ from eligo.categories.experiment import (
     score,
 )
 from eligo.categories.features import count_features
+from eligo.categories.loading import FORMAT_VERSION, dump_classifier
 from eligo.categories.report import Report, Scores
 from eligo.categories.training import fit
 from eligo.jobs.contract import Context, Outcome, Payload, Step
@@ -109,8 +110,6 @@ def run_fold(context: Context, options: TrainCategoriesOptions, payload: Payload
 
 
 def fit_all(context: Context, options: TrainCategoriesOptions, payload: Payload) -> Outcome:
-    from eligo.categories.loading import FORMAT_VERSION, dump_classifier  # skops takes seconds to import.
-
     table = _table(context)
     counts, training = _load_counts(context, table, options.recipe.features), len(table.labels)
     fitted = fit(counts[:training], table.labels, options.recipe, seed=options.seed)
@@ -141,7 +140,7 @@ def finish(context: Context, options: TrainCategoriesOptions, payload: Payload) 
     }
     card = {
         "task": "categories",
-        "format": "skops",
+        "format": "arrays",
         "format_version": trained.format_version,
         "version": trained.version,
         "job": context.id,
