@@ -21,6 +21,7 @@ from typing import Any
 
 import psutil
 
+from eligo.cli.main import prepare_process
 from eligo.core.errors import OutOfTime
 from eligo.core.settings import Settings
 from eligo.jobs.registry import SHELVES, kind_for_route
@@ -136,6 +137,7 @@ def _outliving_time_limits() -> Iterator[None]:
 
 
 def _assist(settings: Settings, job_id: str, parent: int, scratch: str) -> None:
+    prepare_process()
     tempfile.tempdir = scratch  # This process ends by a kill, so its parent clears up after it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
 

@@ -1,6 +1,8 @@
 """The table of commands. A command's module is imported only when it is run, so that each starts quickly."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -44,6 +46,10 @@ class LazyGroup(click.Group):
         super().__init__(*arguments, **options)
         self._table = table
 
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        prepare_process()
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._table)
 
@@ -64,6 +70,17 @@ class LazyGroup(click.Group):
             if message := _message_for_user(error):
                 raise click.ClickException(message) from None
             raise
+
+
+def prepare_process() -> None:
+    """Comes before a command's imports."""
+    # Work is spread over processes. Threads within them would fight for the cores, and hang after a fork.
+    for library in ("OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
+        os.environ.setdefault(library, "1")
+    # Eligo makes many objects and few cycles. By default Python looks for those so often, and again on its way out,
+    # that it takes a fifth of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def _message_for_user(error: Exception) -> str | None:
@@ -88,9 +105,6 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal has a ≥.
-    # Work is spread over processes. Threads within them would fight for the cores, and hang after a fork.
-    for library in ("OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
-        os.environ.setdefault(library, "1")
 
 
 @click.group(cls=LazyGroup, table=TRAIN_COMMANDS)

@@ -21,6 +21,7 @@ _BRITISH = (
     (re.compile(r"(?<=..[tb])re$"), "er"),
     (re.compile(r"sulph"), "sulf"),
 )
+_MAY_BE_BRITISH = re.compile(r"[ao]e|our|[iy]s[aei]|[tb]re$|sulph")
 _PLURALS = (
     (re.compile(r"(?<=..)ies$"), "y"),
     (re.compile(r"(?:(?<=ss)|(?<=[^a]ch)|(?<=sh)|(?<=x)|(?<=virus)|(?<=fetus))es$"), ""),
@@ -64,7 +65,7 @@ def _form_of(word: str) -> str:
             form, changed = plural.subn(singular, form)
             if changed:
                 break
-    if len(form) > 4:
+    if len(form) > 4 and _MAY_BE_BRITISH.search(form):
         for british, american in _BRITISH:
             form = british.sub(american, form)
     return form

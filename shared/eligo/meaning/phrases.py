@@ -7,6 +7,7 @@ be left out: "(no|not) more than, at [the] most" is four phrases. Letter case an
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from typing import Generic, TypeVar
 
@@ -21,6 +22,7 @@ def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
+@cache
 def _choices(piece: str) -> list[list[str]]:
     if piece.startswith("("):
         return [split_words(choice) for choice in piece[1:-1].split("|")]

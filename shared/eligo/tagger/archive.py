@@ -37,7 +37,7 @@ class _Header(msgspec.Struct):
 
 
 def write_archive(archive: Archive, path: Path) -> None:
-    """The same model gives the same bytes."""
+    """The same model gives the same bytes. Nothing is compressed: every process would spend 0.3 s undoing it."""
     weights = io.BytesIO()
     np.save(weights, archive.ngram_weights)
     members = {
@@ -51,7 +51,7 @@ def write_archive(archive: Archive, path: Path) -> None:
     }
     with zipfile.ZipFile(path, "w") as file:
         for name, content in members.items():
-            file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            file.writestr(zipfile.ZipInfo(name), content)
 
 
 def read_archive(path: Path) -> Archive:

@@ -11,7 +11,7 @@ def ngram_features(pieces: Indices) -> Indices:
     """The buckets of a text's pieces and pairs of pieces, each once. The two markers are among them."""
     half = BUCKETS // 2
     pairs = (pieces[:-1] * 1_000_003 + pieces[1:]) * 40_503 >> 4
-    return np.unique(np.concatenate([pieces % half, pairs % half + half]))
+    return np.array(sorted({*(pieces % half).tolist(), *(pairs % half + half).tolist()}), dtype=np.int64)
 
 
 def ngram_scores(weights: np.ndarray, pieces: Indices) -> Floats:
