@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, Select, select, update
 
 from eligo.jobs.contract import Outcome, Resource
 from eligo.store import artifacts
@@ -77,11 +77,27 @@ def claim_step(database: Database, step_id: int, worker: str) -> Claim | None:
 def standing(database: Database, claim: Claim) -> Iterator[tuple[Connection, Row[Any], Row[Any]]]:
     """A transaction in which the claim stands, with the job's row and the step's."""
     with database.write() as sql:
-        job = lock_job(sql, claim.job)
-        step = sql.execute(select(steps).filter_by(id=claim.step, attempt=claim.attempt, state="running")).first()
-        if job is None or step is None:
+        yield sql, *_lock(sql, claim)
+
+
+def _lock(sql: Connection, claim: Claim) -> tuple[Row[Any], Row[Any]]:
+    job = lock_job(sql, claim.job)
+    step = sql.execute(_step_of(claim)).first()
+    if job is None or step is None:
+        raise ClaimLost
+    return job, step
+
+
+def _step_of(claim: Claim) -> Select[*tuple[Any, ...]]:
+    return select(steps).filter_by(id=claim.step, attempt=claim.attempt, state="running")
+
+
+def hold_file(database: Database, claim: Claim, digest: str, purpose: str) -> None:
+    """The step's own lock is enough: whatever ends a claim waits for it, and so a sweep sees the hold."""
+    with database.write() as sql:
+        if sql.execute(_step_of(claim).with_for_update(read=True)).first() is None:
             raise ClaimLost
-        yield sql, job, step
+        artifacts.hold(sql, digest, claim.job, purpose)
 
 
 def report_progress(database: Database, claim: Claim, done: int, total: int | None) -> None:
@@ -102,8 +118,12 @@ def finish_step(
     database: Database, claim: Claim, outcome: Outcome, output: str | None, published: Sequence[Resource]
 ) -> list[Dispatch]:
     rows = index_rows(claim.job, outcome.searchable, output) if output else {}
-    with standing(database, claim) as (sql, job, step):
+    with database.write() as sql:
+        # The rows are most of the work, so they go in before the job is locked, and out again if the claim is lost.
+        if rows and sql.execute(_step_of(claim)).first() is None:  # A later attempt may have stored its own.
+            raise ClaimLost
         write_rows(sql, rows)
+        job, step = _lock(sql, claim)
         finished = {"state": "done", "output": output, "checkpoint": None, "lease_until": None}
         sql.execute(update(steps).filter_by(id=step.id).values(finished))
         # A divided step hands its weight on to its parts.

@@ -17,7 +17,7 @@ from eligo.formats.reading import read_all
 from eligo.formats.registry_api import fetch_documents
 from eligo.jobs.contract import Resource, Result, Shelf
 from eligo.store import artifacts
-from eligo.store.claims import Claim, record_checkpoint, report_progress, standing
+from eligo.store.claims import Claim, hold_file, record_checkpoint, report_progress
 from eligo.store.copies import cached_copy
 from eligo.store.database import Database, new_id
 from eligo.store.results import StoredResult
@@ -85,8 +85,7 @@ class StepContext(StoredResult):
     def save(self, content: bytes | Path, purpose: str = "") -> str:
         with artifacts.opened(content) as stream:
             digest = artifacts.digest_of(stream)
-            with standing(self._database, self._claim) as (sql, _, _):
-                artifacts.hold(sql, digest, self.id, purpose)
+            hold_file(self._database, self._claim, digest, purpose)
             artifacts.fill(self._database, digest, stream)
         return digest
 

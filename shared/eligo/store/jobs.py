@@ -154,7 +154,8 @@ def delete_job(database: Database, caller: Caller, job_id: str) -> None:
         waiters = select(job_needs.c.job).filter_by(needs=job_id)
         if waiter := sql.scalar(select(jobs.c.id).where(jobs.c.id.in_(waiters), jobs.c.state.in_(UNFINISHED))):
             raise ConflictError(f"Job {waiter} still needs job {job_id}. Wait for it, or cancel it.")
-        sql.execute(update(jobs).filter_by(id=job_id).values(state=DELETED, idempotency_key=None))
+        # Clearing the idempotency key here would wait for every step that is writing rows, and those wait for this.
+        sql.execute(update(jobs).filter_by(id=job_id).values(state=DELETED))
         sql.execute(delete(job_needs).filter_by(needs=job_id))
         sql.execute(delete(callbacks).filter_by(job=job_id))
         take_back_steps(sql, job_id)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from eligo.core.errors import BacklogError, ConflictError, InputError, NotFoundError
@@ -17,7 +17,7 @@ from eligo.store.catalog import find_resource
 from eligo.store.database import Database, new_id
 from eligo.store.datasets import Dataset, add_dataset, delete_dataset, find_dataset
 from eligo.store.jobs import check_backlog, lock_own_job
-from eligo.store.scheduling import LOCAL, UNFINISHED, Dispatch, plan, start_if_free
+from eligo.store.scheduling import DELETED, LOCAL, UNFINISHED, Dispatch, plan, start_if_free
 from eligo.store.tables import Now, callbacks, job_needs, jobs
 
 # A job with no more input than this goes on the interactive queue. The largest trial seen is 19 kB.
@@ -70,6 +70,10 @@ def _job_for_key(database: Database, caller: Caller, request: JobRequest, key: s
         return None
     with database.read() as sql:
         job = sql.execute(select(jobs).filter_by(owner=caller.name, idempotency_key=key)).first()
+    if job and job.state == DELETED:
+        with database.write() as sql:
+            sql.execute(update(jobs).filter_by(id=job.id).values(idempotency_key=None))
+        return None
     if job and job.request_digest != request.digest:
         raise ConflictError(f"This Idempotency-Key was used for another request, job {job.id}.")
     return job.id if job else None

@@ -12,6 +12,8 @@ class SleepOptions:
     rounds: int = 1
     trouble: Literal["raise", "refuse", "die"] | None = None
     queue: Queue = "bulk"
+    # The path of annotated documents, which each step then stores and indexes as an annotate step does.
+    documents_file: str | None = None
 
 
 KIND = JobKind(route="sleep", summary="Sleep.", options=SleepOptions, sources=(), optional_sources=("input",))

@@ -1,0 +1,120 @@
+"""A step writes its criteria's rows before it locks its job, and they are stored once or not at all."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from sqlalchemy import select, update
+
+from eligo.core.settings import Settings
+from eligo.documents.criterion import Criterion
+from eligo.documents.document import Document
+from eligo.jobs.contract import Outcome, Step
+from eligo.jobs.request import parse_request
+from eligo.store import claims, leases
+from eligo.store.access import OPERATOR
+from eligo.store.claims import DIED, ClaimLost, claim_step, finish_step, hold_file
+from eligo.store.database import open_database
+from eligo.store.jobs import cancel_job, delete_job, get_job, retry_job
+from eligo.store.submission import submit
+from eligo.store.tables import criteria, jobs
+from tests.running import eventually
+
+REQUEST = parse_request("annotate", {"documents": [{"id": "a", "text": "Asthma"}]})
+
+
+def two_claims(database):
+    job, [start] = submit(database, OPERATOR, REQUEST, key="once")
+    planned = Outcome(then=[[Step("annotate", weight=1)] * 2])
+    queued = finish_step(database, claim_step(database, start.step, "worker"), planned, None, [])
+    return job, *(claim_step(database, dispatch.step, "worker") for dispatch in queued)
+
+
+def finish(database, claim, position, text):
+    document = Document(id=text, text=text, criteria=(Criterion(start=0, end=len(text), text=text),))
+    finish_step(database, claim, Outcome(searchable={position: document}), "output", [])
+
+
+def stored(database):
+    with database.read() as sql:
+        return sql.scalars(select(criteria.c.text).order_by(criteria.c.trial)).all()
+
+
+@pytest.fixture
+def shared(postgres_url):
+    """SQLite has one writer at a time, so nothing can happen there while rows are written."""
+    with closing(open_database(Settings(database_url=postgres_url))) as database:
+        yield database
+
+
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Have something happen when the next step has written its rows, and not committed them."""
+    write_rows = claims.write_rows
+
+    def arrange(action):
+        def write_and_act(sql, rows):
+            monkeypatch.setattr(claims, "write_rows", write_rows)
+            write_rows(sql, rows)
+            action()
+
+        monkeypatch.setattr(claims, "write_rows", write_and_act)
+
+    return arrange
+
+
+def test_a_late_attempt_stores_nothing(database):
+    _, slow, _ = two_claims(database)
+    leases.reclaim_attempt(database, slow.step, slow.attempt, DIED)
+    finish(database, claim_step(database, slow.step, "quick"), 0, "quick")
+    with pytest.raises(ClaimLost):
+        hold_file(database, slow, "digest", "")
+    with pytest.raises(ClaimLost):
+        finish(database, slow, 0, "slow")
+    assert stored(database) == ["quick"]
+
+
+def test_a_step_finishes_while_another_writes_its_rows(shared, meanwhile):
+    job, first, second = two_claims(shared)
+    meanwhile(lambda: finish(shared, second, 1, "second"))
+    finish(shared, first, 0, "first")
+    assert (get_job(shared, OPERATOR, job).state, stored(shared)) == ("succeeded", ["first", "second"])
+
+
+def test_rows_written_during_a_cancel_go_again_and_a_retry_stores_them_once(shared, meanwhile):
+    job, first, _ = two_claims(shared)
+    meanwhile(lambda: cancel_job(shared, OPERATOR, job))
+    with pytest.raises(ClaimLost):
+        finish(shared, first, 0, "cancelled")
+    assert stored(shared) == []
+    for position, dispatch in enumerate(retry_job(shared, OPERATOR, job)):
+        finish(shared, claim_step(shared, dispatch.step, "worker"), position, "retried")
+    assert stored(shared) == ["retried"] * 2
+
+
+def test_a_job_can_be_deleted_while_rows_are_written(shared, meanwhile):
+    job, first, _ = two_claims(shared)
+
+    def state():
+        with shared.read() as sql:
+            return sql.scalar(select(jobs.c.state))
+
+    with ThreadPoolExecutor(1) as pool:
+        deleting = []
+
+        def delete():
+            deleting.append(pool.submit(delete_job, shared, OPERATOR, job))
+            eventually(lambda: state() == "deleted", seconds=5)
+
+        meanwhile(delete)
+        with pytest.raises(ClaimLost):
+            finish(shared, first, 0, "deleted")
+        deleting[0].result()
+    assert (state(), stored(shared)) == (None, [])
+
+
+def test_the_key_of_a_job_that_is_deleted_but_not_yet_swept_is_free(database):
+    job, _ = submit(database, OPERATOR, REQUEST, key="once")
+    with database.write() as sql:
+        sql.execute(update(jobs).values(state="deleted"))
+    assert submit(database, OPERATOR, REQUEST, key="once")[0] != job
