@@ -129,7 +129,8 @@ def test_a_corpus_is_searched_by_words_and_facets(page, corpus):
     page.get_by_role("link", name="Thresholds").click()
     page.get_by_role("searchbox").fill("hba1c")
     page.get_by_role("button", name="Show").click()
-    expect(page.get_by_role("heading", name="Lower limit")).to_contain_text("%")
+    expect(page.get_by_role("heading", name="Lower limit")).to_be_visible()
+    expect(page.get_by_role("rowheader").first).to_contain_text("%")
     with page.expect_download() as download:
         page.get_by_text("Download").click()
         page.get_by_role("link", name="csv", exact=True).click()

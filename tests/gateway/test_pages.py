@@ -55,12 +55,6 @@ def test_search_takes_signs_as_text_and_facets_narrow_it(http, job):
     assert found(entity_type="Condition", concept="Asthma") == 1
 
 
-def test_a_limit_counts_the_same_from_either_section(http, job):
-    assert "≤ 9 2" in words(http.get(f"/jobs/{job}/thresholds?measure=HBA1C"))
-    assert "≥ 18 1" in words(http.get(f"/jobs/{job}/thresholds?measure=age"))
-    assert "No trial sets a limit" in words(http.get(f"/jobs/{job}/thresholds?measure=height"))
-
-
 def test_corrections_stand_beside_the_output_feed_later_jobs_and_can_be_undone(http, job, work):
     original = result(http, job)
     asthma, epilepsy = (entity_id(original[0], text) for text in ("Asthma", "Epilepsy"))

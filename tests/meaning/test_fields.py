@@ -207,3 +207,13 @@ def test_a_result_stored_without_forms_gets_those_of_its_logic():
     document = exclusion("[Hb:M] < 9 within 14 days, [cancer] except [melanoma], age > 80, or women", form).document
     released = replace(document, criteria=tuple(replace(criterion, form=None) for criterion in document.criteria))
     assert interpret(released).criteria[0].form == form
+
+
+def test_an_entity_that_is_added_later_keeps_the_cue_of_the_one_it_comes_from():
+    document = inclusion("No [heart or liver failure]", 'not has("heart or liver failure")').document
+    cue = (document.text.index("No"), document.text.index("No") + 2)
+    criteria = (replace(document.criteria[0], form='not (has("heart") or has("liver failure"))'),)
+    entities = (replace(document.entities[0], negated=True, negation_cue=cue),)
+    found = interpret(replace(document, criteria=criteria, entities=entities))
+    assert len(found.entities) > 1
+    assert {entity.negation_cue for entity in found.entities} == {cue}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from eligo.client import Client, JobFailedError, ServiceError
-from tests.running import free_port
+from tests.running import HTTP, free_port
 from tests.trials import trials
 
 
@@ -18,6 +18,11 @@ def test_upload_submit_iterate_and_delete(service, tmp_path):
     with pytest.raises(ServiceError, match="There is no job") as refused:
         service.job(job)
     assert refused.value.status == 404
+
+
+def test_the_workers_answer_a_small_request_in_one_call(service):
+    answer = HTTP.post(f"{service.url}/v1/annotate?wait=60", json={"documents": trials(2)}, timeout=70).json()
+    assert answer["documents"] == list(service.results(answer["job"]))
 
 
 def test_waiting_raises_a_failed_job_s_cause(service, tmp_path):

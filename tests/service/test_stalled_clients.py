@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from eligo.core.settings import Settings
-from eligo.gateway.api.jobs import MOST_WAITING
+from eligo.gateway.api.waiting import MOST_WAITING
 from eligo.gateway.traffic import MOST_CONNECTIONS
 from eligo.jobs.contract import Outcome, Step
 from eligo.store import artifacts

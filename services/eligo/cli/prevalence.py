@@ -4,15 +4,13 @@ from pathlib import Path
 from typing import Any
 
 import click
-import msgspec
 
 from eligo.categories.prevalence import Prevalence
 from eligo.cli.category_tables import print_prevalence
-from eligo.cli.output import format_named_by, output_option, result_console, write_result
-from eligo.cli.running import Json, Runner, job_options, lexicon_option, reading_options, split_option
-from eligo.jobs.prevalence.results import FORMATS
-
-_FORMAT_FOR_SUFFIX = {".json": "json", ".csv": "csv"}
+from eligo.cli.comparing_tables import print_concepts
+from eligo.cli.counting import counting_options, show_result
+from eligo.cli.running import Json, Runner
+from eligo.comparing.concepts import ConceptPrevalence
 
 
 @click.command("prevalence")
@@ -24,32 +22,17 @@ _FORMAT_FOR_SUFFIX = {".json": "json", ".csv": "csv"}
     show_default=True,
     help="Count a criterion's main category, or all that it has.",
 )
-@split_option
-@click.option("--model", metavar="ID", help="Annotate with this model, even what is annotated already.")
-@lexicon_option
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(["table", *FORMATS]),
-    help="[default: table, or what the name of --output says]",
-)
-@output_option
-@reading_options
-@job_options
+@click.option("--concepts", is_flag=True, help="Count the trials that require, bar, allow or limit each thing.")
+@counting_options
 def command(
     runner: Runner, reading: Json, inputs: tuple[str, ...], format_name: str | None, output: Path | None, **options: Any
 ) -> None:
-    """Count how common each category is among criteria and among trials.
+    """Count how common each category, or each thing, is among trials.
 
     An INPUT is an annotate job's id or its JSONL, or trials, which are annotated first.
     """
-    format_name = format_name or format_named_by(output, _FORMAT_FOR_SUFFIX)
     job = runner.run("prevalence", **runner.source(inputs, reading), **options)
-    found = msgspec.json.decode(b"".join(runner.service.download(job["id"], format="json")), type=Prevalence)
-    if format_name == "table":
-        with result_console(output) as console:
-            print_prevalence(found, console)
+    if options["concepts"]:
+        show_result(runner, job, format_name, output, ConceptPrevalence, print_concepts)
     else:
-        write_result(runner.service.download(job["id"], format=format_name), output)
-    if found.failed_documents:
-        raise click.ClickException(f"Documents that failed: {found.failed_documents:,}. `eligo annotate` shows why.")
+        show_result(runner, job, format_name, output, Prevalence, print_prevalence)

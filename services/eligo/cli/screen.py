@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import click
 
-from eligo.api.screening import annotated, linker_named
+from eligo.api.inputs import annotated, linker_named
 from eligo.cli.inputs import as_one_file, job_named, paths_and_nct_ids
 from eligo.cli.local import LocalService
 from eligo.cli.output import check_output, format_named_by, output_option, write_result
@@ -109,7 +109,7 @@ def command(
     sources = (click.get_binary_stream("stdin") if name == "-" else Path(name) for name in patients)
     people = read_patients(sources, date_order=options["date_order"], limits=settings.limits)
     trials = _trials(inputs, reading, settings, {name: options[name] for name in ("model", "split")}, options["quiet"])
-    screener = Screener(trials, people, choices, linker_named(options["vocabulary"]))
+    screener = Screener(trials, people, choices, linker_named(options["vocabulary"]) if options["vocabulary"] else None)
     format_name = format_name or format_named_by(output, _FORMAT_FOR_SUFFIX)
     if details is None:
         details = format_name == "table" and screener.pairs <= _PAIRS_SHOWN_IN_DETAIL

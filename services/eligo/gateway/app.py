@@ -6,19 +6,23 @@ from flask import Flask
 from flask_smorest import Api
 
 from eligo.gateway import security
-from eligo.gateway.api import catalog, corrections, datasets, jobs, service
+from eligo.gateway.api import annotate, catalog, corrections, datasets, jobs, service
+from eligo.gateway.api.documents import document_schemas
 from eligo.gateway.api.schemas import ErrorSchema
+from eligo.gateway.api.waiting import refuse_idle_wait
 from eligo.gateway.backend import Backend
 from eligo.gateway.errors import handle_error
 from eligo.gateway.pages import catalog as catalog_page
 from eligo.gateway.pages import clusters, corpus, docs, evaluation, new_job, sign_in, status, trial
 from eligo.gateway.pages import jobs as job_pages
 from eligo.gateway.pages.browsing import add_template_words
+from eligo.gateway.pages.comparing import comparison, concepts, thresholds
 from eligo.gateway.pages.review import editor, queue
 from eligo.gateway.traffic import stream_in_turns
 
 PAGES = (status, new_job, job_pages, corpus, trial, editor, queue, clusters, evaluation, catalog_page, docs, sign_in)
-API = (jobs, corrections, datasets, catalog, service)
+COUNTING_PAGES = (thresholds, concepts, comparison)
+API = (annotate, jobs, corrections, datasets, catalog, service)
 
 
 class _Api(Api):  # type: ignore[misc]
@@ -45,12 +49,15 @@ def create_app(backend: Backend) -> Flask:
     )
     add_template_words(app)
     app.before_request(security.admit)
+    app.before_request(refuse_idle_wait)
     app.after_request(security.add_headers)
     app.after_request(stream_in_turns)
     api = _Api(app)
     api.spec.components.security_scheme("key", {"type": "http", "scheme": "bearer"})
+    for name, schema in document_schemas().items():
+        api.spec.components.schema(name, schema)
     for routes in API:
         api.register_blueprint(routes.blueprint)
-    for page in PAGES:
+    for page in (*PAGES, *COUNTING_PAGES):
         app.register_blueprint(page.blueprint)
     return app

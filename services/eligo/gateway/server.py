@@ -10,7 +10,7 @@ import waitress
 from eligo.broker.publisher import Publisher
 from eligo.core.errors import EligoError
 from eligo.core.settings import Settings
-from eligo.gateway.api.jobs import MOST_WAITING
+from eligo.gateway.api.waiting import MOST_WAITING
 from eligo.gateway.app import create_app
 from eligo.gateway.backend import Backend
 from eligo.gateway.exposure import check_keys_for, is_loopback

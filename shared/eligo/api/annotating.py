@@ -6,12 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
+import msgspec
+
 from eligo.annotation.annotator import Annotator, SplitMode, annotator_for
 from eligo.annotation.components import files_for
 from eligo.core.errors import InputError
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
-from eligo.formats import jsonl
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_path
 from eligo.formats.registries.fields import section_named
@@ -63,9 +64,9 @@ def annotate_all(
     return (annotator.annotate(_document(trial, number), split) for number, trial in enumerate(trials, start=1))
 
 
-def to_dict(document: Document) -> dict[str, Any]:
-    """The document as one line of Eligo's JSONL has it."""
-    return dict(json.loads(jsonl.encode(document)))
+def to_dict(document: object) -> dict[str, Any]:
+    """A document, or any other result, as Eligo's JSON has it."""
+    return dict(json.loads(msgspec.json.encode(document)))
 
 
 def _document(trial: Trial, number: int) -> Document:

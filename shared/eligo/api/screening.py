@@ -1,37 +1,29 @@
 """Screening patients, in your own process."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from eligo.api.annotating import Trial, annotate, read
+from eligo.api.inputs import Trials, annotated, linker_named
 from eligo.core.errors import InputError
 from eligo.core.settings import Settings
 from eligo.documents.criterion import DOUBTFUL_BELOW
-from eligo.documents.document import Document
 from eligo.formats.tables import write_csv
-from eligo.jobs.annotate.options import KIND
-from eligo.lexicon.omop.linking import Linker, load_linker
 from eligo.screening.choices import STALE_AFTER, Absent, Choices, Grouping, today
 from eligo.screening.patients.cells import DateOrder
 from eligo.screening.patients.reading import read_patients
 from eligo.screening.results import Screening
 from eligo.screening.screener import Screener
-from eligo.store.access import OPERATOR
-from eligo.store.catalog import get_resource
-from eligo.store.copies import cached_copy
-from eligo.store.database import open_database
 
 File = str | PathLike[str]
 
 
 def screen(
-    trials: Trial | PathLike[str] | Iterable[Trial],
+    trials: Trials,
     patients: File | Iterable[File] | Iterable[Mapping[str, Any]],
     *,
     on: date | str | None = None,
@@ -54,31 +46,9 @@ def screen(
         raise InputError(f"on is a date such as 2024-05-01, not {on!r}.") from None
     choices = Choices(on=day, absent=absent, min_confidence=min_confidence, stale_after=stale_after, by=by, top=top)
     people = read_patients(_sources(patients), date_order=date_order, limits=Settings.from_environment().limits)
-    if isinstance(trials, PathLike):
-        trials = read(trials)
-    several = [trials] if isinstance(trials, str | Document | Mapping) else trials
-    screener = Screener(annotated(several), people, choices, linker_named(vocabulary))
+    screener = Screener(annotated(trials), people, choices, linker_named(vocabulary) if vocabulary else None)
     results = tuple(chain.from_iterable(group.results for group in screener.groups()))
     return Screening(results, screener.unmatched, (*screener.failed, *screener.warnings))
-
-
-def annotated(trials: Iterable[Trial], **options: Any) -> Iterator[Document]:
-    """A document that has its logic keeps it, and so keeps what people corrected and accepted."""
-    for number, trial in enumerate(trials, start=1):
-        if isinstance(trial, Document) and any(criterion.logic for criterion in trial.criteria):
-            yield trial
-        elif isinstance(trial, str):
-            yield annotate({"id": number, "text": trial}, **options)
-        else:
-            yield annotate({"id": number, **trial} if isinstance(trial, Mapping) else trial, **options)
-
-
-def linker_named(vocabulary: str | None) -> Linker | None:
-    if vocabulary is None:
-        return None
-    with closing(open_database(Settings.from_environment())) as database:
-        resource = get_resource(database, OPERATOR, KIND.resources["vocabulary"], vocabulary)
-        return load_linker(cached_copy(database, resource.artifact))
 
 
 def _sources(patients: Any) -> list[Path | BinaryIO]:

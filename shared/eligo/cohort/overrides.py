@@ -1,7 +1,7 @@
 """The table by which a user corrects a cohort: a row for each change to a criterion."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
@@ -147,3 +147,14 @@ def _days(written: str) -> float:
     if not (window := _WINDOW.fullmatch(written)):
         raise InputError(f"{written!r} is not a window, such as 90, 6 months or ever")
     return min(int(window[1]) * _DAYS[window[2]], MOST_DAYS) or _SAME_DAY
+
+
+def check_trials(overrides: Sequence[Override], ids: Collection[str]) -> None:
+    """Each row must be for one of the input's trials, whose `ids` are in lower case."""
+    if not ids:
+        raise InputError("The input holds no trial.")
+    for override in overrides:
+        if override.trial and override.trial.casefold() not in ids:
+            raise InputError(f"{override.place}: the input has no trial {override.trial!r}.")
+        if not override.trial and len(ids) > 1:
+            raise InputError(f"{override.place}: the input has {len(ids)} trials, so say which in a `trial` column.")

@@ -12,6 +12,8 @@ KINDS = (
     "cluster",
     "scheme",
     "prevalence",
+    "thresholds",
+    "compare",
     "train_entities",
     "train_categories",
     "evaluate",

@@ -36,10 +36,26 @@ class Family:
     def in_passage(self, entity: Entity) -> Entity:
         """The entity of one of the criteria, with the passage's offsets and its line as its `criterion`."""
         line = bisect_right(self.criteria, entity.criterion or 0) - 1
-        return replace(entity, criterion=line, spans=tuple(self.from_source(span, line) for span in entity.spans))
+
+        def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+            return tuple(self.from_source(span, line) for span in spans)
+
+        return replace(
+            entity,
+            criterion=line,
+            spans=placed(entity.spans),
+            concepts=tuple(replace(c, spans=placed(c.spans)) if c.spans else c for c in entity.concepts),
+            negation_cue=entity.negation_cue and self._cue_in_passage(entity.negation_cue),
+            subject_cue=entity.subject_cue and self._cue_in_passage(entity.subject_cue),
+        )
+
+    def _cue_in_passage(self, cue: Span) -> Span | None:
+        """A cue may stand on another line than its entity or, once a criterion has been split, on none of these."""
+        found = (self.from_source(cue, line) for line in range(len(self.texts)))
+        return next((span for span in found if span[0] < span[1]), None)
 
     def in_source(self, entity: Entity, source: str, **changes: Any) -> Entity:
-        """The reverse of `in_passage`, for cues and concepts too."""
+        """The reverse of `in_passage`."""
 
         def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
             return tuple(map(self.to_source, spans))

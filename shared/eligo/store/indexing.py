@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Connection, Table, delete, insert, update
@@ -11,8 +10,8 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
 from eligo.documents.rules import Rules
-from eligo.documents.thresholds import thresholds_of
-from eligo.store.tables import criteria, thresholds, trials
+from eligo.store.profiles import profile_row
+from eligo.store.tables import criteria, profiles, trials
 
 # Around and between the items of a list in one column, so that LIKE finds whole items only.
 SEPARATOR = "\x1f"
@@ -23,7 +22,7 @@ Rows = dict[Table, list[dict[str, Any]]]
 
 def index_rows(job_id: str, documents: Mapping[int, Document], output: str) -> Rows:
     """The rows for a step's documents, by their positions in the job. `output` holds them, one to a line."""
-    rows: Rows = {trials: [], criteria: [], thresholds: []}
+    rows: Rows = {trials: [], criteria: [], profiles: []}
     for line, (position, document) in enumerate(documents.items()):
         facts = {"id": document.id, "status": document.status, "criteria": len(document.criteria)}
         rows[trials].append({"job": job_id, "position": position, "output": output, "line": line, **facts})
@@ -38,7 +37,7 @@ def write_rows(sql: Connection, rows: Rows) -> None:
 
 
 def index_again(sql: Connection, job_id: str, position: int, document: Document, accepted: Container[int]) -> None:
-    rows: Rows = {criteria: [], thresholds: []}
+    rows: Rows = {criteria: [], profiles: []}
     for table in rows:
         sql.execute(delete(table).filter_by(job=job_id, trial=position))
     _add_criteria(rows, job_id, position, document)
@@ -49,7 +48,6 @@ def index_again(sql: Connection, job_id: str, position: int, document: Document,
 
 
 def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> None:
-    by_id = {entity.id: entity for entity in document.entities}
     entities: dict[int | None, list[Entity]] = defaultdict(list)
     for entity in document.entities:
         entities[entity.criterion].append(entity)
@@ -66,7 +64,8 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
             | {"entity_type": _listed(sorted(entity.type for entity in entities[position]))}
             | {"concept": _listed(sorted(entity.concepts[0].name for entity in linked))}
         )
-        rows[thresholds] += (place | asdict(threshold) for threshold in thresholds_of(criterion, by_id))
+    if document.status == "ok":
+        rows[profiles].append(profile_row(job_id, trial, document))
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, case, distinct, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Row, Select, case, func, select, tuple_
 
 from eligo.store.database import Database
 from eligo.store.indexing import SEPARATOR
 from eligo.store.paging import Paging
 from eligo.store.queue import DOUBTFUL
-from eligo.store.tables import criteria, thresholds, trials
+from eligo.store.tables import criteria, trials
 
 _LISTS = ("category", "entity_type", "concept")
 _REVIEW = case((DOUBTFUL, "needs a look"), (criteria.c.accepted, "accepted"), else_="not reviewed")
@@ -22,12 +22,16 @@ _MOST_WORDS = 12
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Query:
-    """Every word of `text` must occur, in any case. An empty field asks for nothing."""
+    """Every word of `text` must occur, in any case. An empty field asks for nothing.
+
+    `category` is any of a criterion's categories, and `main_category` its first.
+    """
 
     job: str
     text: str = ""
     section: str = ""
     category: str = ""
+    main_category: str = ""
     entity_type: str = ""
     concept: str = ""
     review: str = ""
@@ -109,34 +113,16 @@ def count_main_categories(database: Database, job_id: str) -> dict[str, Counter[
 
 
 def find_trials(
-    database: Database, job_id: str, text: str, paging: Paging
+    database: Database, job_id: str, text: str, paging: Paging, *, main_category: str = ""
 ) -> tuple[Sequence[Row[*tuple[Any, ...]]], int]:
-    matching = trials.c.job == job_id, trials.c.id.icontains(text, autoescape=True)
+    matching = [trials.c.job == job_id, trials.c.id.icontains(text, autoescape=True)]
+    if main_category:
+        matching.append(
+            trials.c.position.in_(select(criteria.c.trial).filter_by(job=job_id).where(_is_mainly(main_category)))
+        )
     page = select(trials).where(*matching).order_by(trials.c.position).limit(paging.limit).offset(paging.offset)
     with database.read() as sql:
         return sql.execute(page).all(), sql.execute(select(func.count()).where(*matching)).scalar_one()
-
-
-def commonest_measures(database: Database, job_id: str, most: int) -> Sequence[Row[*tuple[Any, ...]]]:
-    """Rows of `measure` and the number of `trials` that limit it."""
-    count = func.count(distinct(thresholds.c.trial)).label("trials")
-    query = select(thresholds.c.measure, count).filter_by(job=job_id).group_by(thresholds.c.measure)
-    with database.read() as sql:
-        return sql.execute(query.order_by(count.desc(), thresholds.c.measure).limit(most)).all()
-
-
-def spread_of(database: Database, job_id: str, name: str) -> Sequence[Row[*tuple[Any, ...]]]:
-    """The limits on every measure that goes by this name, or is ever written so: `trials` for each, in order."""
-    limits = thresholds.c
-    named = or_(func.lower(limits.measure) == func.lower(name), func.lower(limits.mention) == func.lower(name))
-    limit = limits.measure, limits.unit, limits.number, limits.sign
-    counted = select(
-        *limit, func.count(distinct(limits.trial)).label("trials"), func.min(limits.trial).label("example")
-    )
-    with database.read() as sql:
-        measures = sql.scalars(select(limits.measure).where(limits.job == job_id, named).distinct()).all()
-        chosen = counted.where(limits.job == job_id, limits.measure.in_(measures))
-        return sql.execute(chosen.group_by(*limit).order_by(*limit)).all()
 
 
 def _conditions(query: Query) -> list[ColumnElement[bool]]:
@@ -146,7 +132,14 @@ def _conditions(query: Query) -> list[ColumnElement[bool]]:
     for facet in _LISTS:
         if value := getattr(query, facet):
             conditions.append(criteria.c[facet].contains(f"{SEPARATOR}{value}{SEPARATOR}", autoescape=True))
+    if query.main_category:
+        conditions.append(_is_mainly(query.main_category))
     return conditions
+
+
+def _is_mainly(category: str) -> ColumnElement[bool]:
+    first = f"{SEPARATOR}{category}{SEPARATOR}"
+    return func.substr(criteria.c.category, 1, len(first), type_=criteria.c.category.type) == first
 
 
 def _items(cell: str) -> list[str]:

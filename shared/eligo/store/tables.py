@@ -200,18 +200,13 @@ criteria = Table(
     Index("criteria_to_review", "job", "accepted", "confidence", "trial", "criterion"),
 )
 
-thresholds = Table(
-    "thresholds",
+profiles = Table(
+    "profiles",
     metadata,
-    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False),
-    Column("trial", Integer, nullable=False),
-    Column("criterion", Integer, nullable=False),
-    Column("measure", AnyText, nullable=False),
-    Column("mention", AnyText, nullable=False),
-    Column("sign", Text, nullable=False),
-    Column("number", Double, nullable=False),
-    Column("unit", AnyText, nullable=False),
-    Index("thresholds_of_a_trial", "job", "trial"),
+    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("trial", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 corrections = Table(

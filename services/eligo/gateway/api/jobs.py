@@ -1,6 +1,5 @@
 """`/v1/jobs`."""
 
-import threading
 from collections import defaultdict
 from typing import Any
 
@@ -11,6 +10,7 @@ from marshmallow import Schema, fields, validate
 from eligo.gateway.api.bodies import read_body
 from eligo.gateway.api.requests import fields_of, request_schema
 from eligo.gateway.api.schemas import JobFilterSchema, JobSchema, page_schema, page_view
+from eligo.gateway.api.waiting import WaitSchema, awaited
 from eligo.gateway.backend import backend, caller, database
 from eligo.gateway.submitting import submit_job
 from eligo.jobs.registry import KINDS, formats_of, kind_for_route, kind_named
@@ -23,25 +23,12 @@ Json = dict[str, Any]
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/v1/jobs", description="Start jobs, follow them, fetch results.")
 
-# Each long poll holds a thread. Past this many, a poll returns early, and other requests still get through.
-MOST_WAITING = 48
-_waiting = threading.BoundedSemaphore(MOST_WAITING)
-_SHORT_WAIT_SECONDS = 0.2
-
 
 class IdempotencySchema(Schema):
     key = fields.String(
         data_key="Idempotency-Key",
         validate=validate.Length(1, 255),
         metadata={"description": "Sending the same request with the same key again gives the same job."},
-    )
-
-
-class WaitSchema(Schema):
-    wait = fields.Float(
-        load_default=0,
-        validate=validate.Range(0, 60),
-        metadata={"description": "Hold the answer for up to this many seconds, until the job has ended."},
     )
 
 
@@ -54,12 +41,13 @@ def _add_submit_route(route: str, kind_names: list[str]) -> None:
     @blueprint.post(f"/{route}", endpoint=f"submit_{route}")
     @blueprint.doc(summary=" Or: ".join(kind_named(name).summary for name in kind_names), requestBody=body)
     @blueprint.arguments(IdempotencySchema, location="headers", as_kwargs=True)
+    @blueprint.arguments(WaitSchema, location="query", as_kwargs=True)
     @blueprint.response(202, JobSchema)
-    def submit(key: str | None = None) -> tuple[Json, dict[str, str]]:
+    def submit(wait: float, key: str | None = None) -> tuple[Json, dict[str, str]]:
         given = read_body()
         kind_name = kind_for_route(route, given.get("task"))
         job_id = submit_job(kind_name, request_schema(kind_name)().load(given), key)
-        return _job(job_id), {"Location": url_for(".get_job", job_id=job_id)}
+        return job_view(awaited(job_id, wait)), {"Location": url_for(".get_job", job_id=job_id)}
 
 
 def _job(job_id: str) -> Json:
@@ -91,12 +79,7 @@ def list_jobs(limit: int, offset: int, **filters: str) -> Json:
 @blueprint.response(200, JobSchema)
 def get_job(job_id: str, wait: float) -> Json:
     """A job's state and progress."""
-    if not _waiting.acquire(blocking=False):
-        return job_view(jobs.wait_for_job(database(), caller(), job_id, min(wait, _SHORT_WAIT_SECONDS)))
-    try:
-        return job_view(jobs.wait_for_job(database(), caller(), job_id, wait))
-    finally:
-        _waiting.release()
+    return job_view(awaited(job_id, wait))
 
 
 def _result_documentation() -> Json:
@@ -111,16 +94,22 @@ def _result_documentation() -> Json:
         arguments |= fields_of(view)
     content: Json = {result_format.media_type.partition(";")[0]: {} for _, result_format in formats}
     return {
-        "parameters": [{"in": "query", "schema": Schema.from_dict(arguments, name="ResultArguments")}],
-        "responses": {"200": {"description": "The result, streamed.", "content": content}},
+        "parameters": [{"in": "query", "schema": WaitSchema.from_dict(arguments, name="ResultArguments")}],
+        "responses": {
+            "200": {
+                "description": "The result, streamed. In `jsonl`, each line is an AnnotatedDocument.",
+                "content": content,
+            }
+        },
     }
 
 
 @blueprint.get("/<job_id>/result")
 @blueprint.doc(**_result_documentation())
-def get_result(job_id: str) -> Response:
+@blueprint.arguments(WaitSchema, location="query", as_kwargs=True)
+def get_result(job_id: str, wait: float) -> Response:
     """The result of a job that has succeeded; 409 for any other."""
-    job, view = jobs.get_job(database(), caller(), job_id), request.args.to_dict()
+    job, view = awaited(job_id, wait), {name: value for name, value in request.args.items() if name != "wait"}
     result_format, chunks = render_result(database(), job, view.pop("format", None), view)
     headers = {
         "Content-Disposition": f'attachment; filename="{job.id}.{result_format.extension}"',
@@ -138,11 +127,12 @@ def cancel_job(job_id: str) -> Json:
 
 
 @blueprint.post("/<job_id>/retry")
+@blueprint.arguments(WaitSchema, location="query", as_kwargs=True)
 @blueprint.response(202, JobSchema)
-def retry_job(job_id: str) -> Json:
+def retry_job(job_id: str, wait: float) -> Json:
     """Go on with a failed or cancelled job from its finished steps and checkpoints."""
     backend().publisher.publish(jobs.retry_job(database(), caller(), job_id))
-    return _job(job_id)
+    return job_view(awaited(job_id, wait))
 
 
 @blueprint.delete("/<job_id>")

@@ -17,7 +17,11 @@ Field = fields.Field[Any]
 
 
 # Described, but left to the job's reader to judge: a bad document fails alone, as it does in a file.
-_DOCUMENT = {"properties": {"id": {"type": "string"}, "text": {"type": "string"}}, "required": ["id", "text"]}
+_SECTION = {"type": "string", "description": "What criteria under no heading are: inclusion or exclusion."}
+_DOCUMENT = {
+    "properties": {"id": {"type": "string"}, "text": {"type": "string"}, "section": _SECTION},
+    "required": ["id", "text"],
+}
 
 
 class _List(fields.List[Any]):

@@ -28,6 +28,8 @@ KIND_NAMES = {
     "cluster": "Cluster",
     "scheme": "Name categories",
     "prevalence": "Prevalence",
+    "thresholds": "Thresholds",
+    "compare": "Compare a draft",
     "train_categories": "Train categories",
     "train_entities": "Train entities",
     "evaluate": "Evaluate",

@@ -1,9 +1,6 @@
-"""An annotate job as a whole: search, its trials, prevalence, and the spread of thresholds."""
+"""An annotate job as a whole: search, its trials, and the prevalence of categories."""
 
-from collections import Counter
 from functools import lru_cache
-from itertools import groupby
-from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -20,9 +17,6 @@ from eligo.store.queue import progress_by_trial
 blueprint = Blueprint("page_corpus", __name__, url_prefix="/jobs/<job_id>")
 
 _MOST_CONCEPTS = 15
-_MOST_MEASURES = 20
-_MOST_LIMITS = 14
-_MOST_CHARTS = 12
 
 
 def show(job: Job) -> ResponseReturnValue:
@@ -34,7 +28,8 @@ def show(job: Job) -> ResponseReturnValue:
 @blueprint.get("/criteria")
 def criteria(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "annotate"), Pager.asked(40)
-    query = search.Query(job=job.id, **{name: request.args.get(name, "").strip() for name in ("text", *search.FACETS)})
+    asked = {name: request.args.get(name, "").strip() for name in ("text", "main_category", *search.FACETS)}
+    query = search.Query(job=job.id, **asked)
     total, facets = _facets(database(), query, correction_state(database(), job.id))
     hits = search.find_criteria(database(), query, pager.paging) if total else []
     return render_template("criteria.html", job=job, query=query, facets=facets, hits=hits, total=total, pager=pager)
@@ -53,7 +48,8 @@ def _facets(store: Database, query: search.Query, _corrections: object) -> tuple
 @blueprint.get("/trials")
 def trials(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "annotate"), Pager.asked(50)
-    found, total = search.find_trials(database(), job.id, request.args.get("id", "").strip(), pager.paging)
+    part, category = request.args.get("id", "").strip(), request.args.get("main_category", "")
+    found, total = search.find_trials(database(), job.id, part, pager.paging, main_category=category)
     counts = progress_by_trial(database(), job.id, [trial.position for trial in found])
     return render_template("trials.html", job=job, trials=found, counts=counts, total=total, pager=pager)
 
@@ -62,44 +58,19 @@ def trials(job_id: str) -> str:
 def prevalence(job_id: str) -> str:
     job = succeeded_job(job_id, "annotate")
     counts = search.count_main_categories(database(), job.id)
-    counts.pop(NONE, None)
-    all_criteria = sum(by_trial.total() for by_trial in counts.values())
     all_trials = len({trial for by_trial in counts.values() for trial in by_trial})
+    counts = {category: by_trial for category, by_trial in counts.items() if category not in ("", NONE)}
+    all_criteria = sum(by_trial.total() for by_trial in counts.values())
     rows = [
         {
             "id": category,
             "criteria": by_trial.total(),
             "share_of_criteria": by_trial.total() / all_criteria,
             "mean_per_trial": by_trial.total() / all_trials,
+            "trials": len(by_trial),
             "share_of_trials": len(by_trial) / all_trials,
             "paper": CATEGORIES[category].paper_share if category in CATEGORIES else None,
         }
         for category, by_trial in sorted(counts.items(), key=lambda item: -item[1].total())
     ]
     return render_template("corpus_prevalence.html", job=job, rows=rows, criteria=all_criteria, trials=all_trials)
-
-
-@blueprint.get("/thresholds")
-def thresholds(job_id: str) -> str:
-    job = succeeded_job(job_id, "annotate")
-    measures = search.commonest_measures(database(), job.id, _MOST_MEASURES)
-    name = request.args.get("measure", "").strip() or (measures[0].measure if measures else "")
-    limits = sorted(search.spread_of(database(), job.id, name), key=_chart)
-    charts = []
-    for (measure, unit, side), group in groupby(limits, _chart):
-        rows = Counter({row: row.trials for row in group})
-        commonest = sorted(dict(rows.most_common(_MOST_LIMITS)), key=lambda row: (row.number, row.sign))
-        chart = {
-            "measure": measure,
-            "unit": unit,
-            "side": side,
-            "rows": commonest,
-            "others": len(rows) - len(commonest),
-        }
-        charts.append((rows.total(), chart))
-    shown = [chart for _, chart in sorted(charts, key=lambda pair: -pair[0])[:_MOST_CHARTS]]
-    return render_template("thresholds.html", job=job, measures=measures, name=name, charts=shown)
-
-
-def _chart(limit: Any) -> tuple[str, str, str]:
-    return limit.measure, limit.unit, "Lower" if limit.sign in "≥>" else "Upper"

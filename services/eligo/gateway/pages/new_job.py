@@ -24,6 +24,7 @@ blueprint = Blueprint("page_new", __name__, url_prefix="/new")
 # What each source is called, and which of the ways to give one make sense for it.
 SOURCES = {
     "input": ("Trials", ("text", "nct_ids", "file", "job")),
+    "peers": ("Its peers", ("nct_ids", "file", "job")),
     "gold": ("Gold standard", ("file", "job")),
     "predicted": ("Predictions", ("file", "job")),
     "baseline": ("A second system, to compare with", ("file", "job")),
@@ -35,6 +36,7 @@ SOURCES = {
     "concept_overrides": ("Concept overrides", ("file",)),
 }
 _INPUTS = {
+    "compare": ("The draft", ("text", "nct_ids", "file", "job")),
     "scheme": ("Clusters", ("job",)),
     "train_categories": ("Labelled criteria", ("file", "job")),
     "train_entities": ("Annotated trials", ("file", "job")),

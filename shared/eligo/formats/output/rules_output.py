@@ -42,8 +42,7 @@ def _rows(document: Document) -> Iterator[Mapping[str, object]]:
 
 
 def _cells(demand: Demand) -> dict[str, object]:
-    concepts = demand.entity.concepts if demand.entity else ()
-    concept = next((concept for concept in concepts if concept.match != "suggested"), None)
+    concept = next(iter(demand.entity.matched_concepts), None) if demand.entity else None
     return {
         "arm": demand.arm,
         "kind": demand.kind,

@@ -8,9 +8,8 @@ import msgspec
 from eligo.cohort.account import Report
 from eligo.cohort.building import CohortBuilder
 from eligo.cohort.choices import Choices
-from eligo.cohort.overrides import Override, read_overrides
+from eligo.cohort.overrides import Override, check_trials, read_overrides
 from eligo.cohort.sql import require_extra
-from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotated import STAGE
@@ -33,13 +32,7 @@ def start(context: Context, options: CohortOptions, payload: Payload) -> Outcome
             yield document
 
     steps = plan_annotation(context, documents(), split=options.split, reuse=True)
-    if not ids:
-        raise InputError("The input holds no trial.")
-    for override in overrides:
-        if override.trial and override.trial.casefold() not in ids:
-            raise InputError(f"{override.place}: the input has no trial {override.trial!r}.")
-        if not override.trial and len(ids) > 1:
-            raise InputError(f"{override.place}: the input has {len(ids)} trials, so say which in a `trial` column.")
+    check_trials(overrides, ids)
     return Outcome(then=[steps, [Step("plan")]])
 
 

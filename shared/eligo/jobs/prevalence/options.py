@@ -5,22 +5,23 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from eligo.jobs.contract import JobKind, Split
+from eligo.jobs.contract import JobKind
+from eligo.jobs.counting_options import RESOURCES, CountingOptions
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class PrevalenceOptions:
+class PrevalenceOptions(CountingOptions):
     labels: Annotated[
         Literal["main", "all"], Meta(description="Count a criterion's main category, as the paper does, or all it has.")
     ] = "main"
-    split: Split = "auto"
-    model: Annotated[str | None, Meta(description="Annotate with this model, even what is annotated already.")] = None
-    lexicon: Annotated[str | None, Meta(description="The imported lexicon that the model was trained with.")] = None
+    concepts: Annotated[
+        bool, Meta(description="Count the trials that require, bar, allow or limit each thing, in place of categories.")
+    ] = False
 
 
 KIND = JobKind(
     route="prevalence",
-    summary="Count how common each category is among an annotate job's criteria and trials.",
+    summary="Count how common each category, or each thing, is among criteria and trials.",
     options=PrevalenceOptions,
-    resources={"model": "model", "lexicon": "lexicon"},
+    resources=RESOURCES,
 )

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple, fields
+from itertools import chain
 
 import msgspec
 
 from eligo.categories.prevalence import Frequency, Prevalence
+from eligo.comparing.concepts import ConceptPrevalence
+from eligo.comparing.tables import concepts_csv
 from eligo.formats.tables import write_csv
 from eligo.jobs.contract import Result, ResultFormat
 
 
 def _csv(job: Result, view: None) -> Iterator[bytes]:
+    if concepts := next(job.outputs("count_concepts"), None):
+        return concepts_csv(msgspec.json.decode(concepts, type=ConceptPrevalence))
     found = msgspec.json.decode(next(job.outputs("count")), type=Prevalence)
     measures = [field.name for field in fields(Frequency)]
     header = ["category", "name", "group", *measures, *(f"{measure}_with_registry" for measure in measures)]
@@ -28,6 +33,8 @@ def _csv(job: Result, view: None) -> Iterator[bytes]:
 
 
 FORMATS = {
-    "json": ResultFormat("application/json", "json", lambda job, _: job.outputs("count")),
+    "json": ResultFormat(
+        "application/json", "json", lambda job, _: chain(*map(job.outputs, ("count", "count_concepts")))
+    ),
     "csv": ResultFormat("text/csv", "csv", _csv),
 }

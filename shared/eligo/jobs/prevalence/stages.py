@@ -1,31 +1,27 @@
-"""Annotate whatever has no categories yet, then count."""
+"""Annotate whatever is not annotated yet, then count categories or things."""
 
 import msgspec
 
 from eligo.categories.prevalence import measure_prevalence
-from eligo.core.errors import InputError
-from eligo.jobs.annotated import annotated_documents
-from eligo.jobs.annotating import annotate, plan_annotation
-from eligo.jobs.contract import Context, Outcome, Payload, Step
+from eligo.comparing.concepts import Stances
+from eligo.jobs.annotating import annotate
+from eligo.jobs.contract import Context, Outcome, Payload
+from eligo.jobs.counting import Counted, keep_profiles, kept_profiles, plan_sources
 from eligo.jobs.prevalence.options import PrevalenceOptions
 
-__all__ = ["annotate", "count", "start"]
+__all__ = ["annotate", "count", "count_concepts", "keep_profiles", "start"]
 
 
 def start(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
-    reuse = not (options.model or options.lexicon)
-    if reuse and (earlier := context.earlier()) and earlier.kind == "annotate":
-        return Outcome(then=[[Step("count", {"annotated_here": False})]])
-    annotating = plan_annotation(context, context.documents(), split=options.split, reuse=reuse)
-    return Outcome(then=[annotating, [Step("count", {"annotated_here": True})]])
+    stages = ("keep_profiles", "count_concepts") if options.concepts else ("count",)
+    return plan_sources(context, options, ["input"], *stages)
 
 
 def count(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
-    documents = annotated_documents(context) if payload["annotated_here"] else context.documents()
+    documents = Counted(context, payload)
     found = measure_prevalence(documents, all_labels=options.labels == "all")
-    if not found.text.trials:
-        raise InputError(
-            f"There are no criteria to count. Documents that are empty: {found.empty_documents}; "
-            f"that failed: {found.failed_documents}."
-        )
-    return Outcome(output=msgspec.json.encode(found) + b"\n", summary={"trials": found.text.trials})
+    return Outcome(output=msgspec.json.encode(found) + b"\n", summary=documents.summary)
+
+
+def count_concepts(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
+    return Outcome(output=msgspec.json.encode(Stances(kept_profiles(context)).prevalence()) + b"\n")

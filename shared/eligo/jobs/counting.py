@@ -1,0 +1,72 @@
+"""For the job kinds that count across trials: annotating whatever is not annotated yet, and then reading it back."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import msgspec
+
+from eligo.comparing.profiles import VERSION, Profile, profiles_of
+from eligo.core.errors import ConflictError, InputError
+from eligo.documents.document import Document
+from eligo.jobs.annotated import annotated_documents
+from eligo.jobs.annotating import plan_annotation
+from eligo.jobs.contract import Context, Outcome, Payload, Result, Step
+from eligo.jobs.counting_options import CountingOptions
+
+_PROFILES_IN_A_FILE = 500
+_PROFILES = msgspec.json.Decoder(list[Profile])
+
+
+def plan_sources(context: Context, options: CountingOptions, sources: Sequence[str], *then: str) -> Outcome:
+    """The stages in `then` follow one by one, and can read each source with `Counted`."""
+    reuse = not (options.model or options.lexicon)
+    steps: list[Step] = []
+    places = {}
+    for source in sources:
+        if not (reuse and (earlier := context.earlier(source)) and earlier.kind == "annotate"):
+            first = sum(step.weight for step in steps)
+            steps += plan_annotation(context, context.documents(source), split=options.split, reuse=reuse)
+            places[source] = [first, sum(step.weight for step in steps)]
+    return Outcome(then=[*([steps] if steps else []), *([Step(stage, places)] for stage in then)])
+
+
+def keep_profiles(context: Context, options: CountingOptions, payload: Payload) -> Outcome:
+    """A stage. The job keeps what it counts, so that its page opens the same trials whatever becomes of its input."""
+    documents = Counted(context, payload)
+    profiles, files = profiles_of(documents), []
+    while some := list(islice(profiles, _PROFILES_IN_A_FILE)):
+        files.append(context.save(msgspec.json.encode(some)))
+    return Outcome(output=msgspec.json.encode({"version": VERSION, "files": files}), summary=documents.summary)
+
+
+def kept_profiles(job: Result) -> Iterator[Profile]:
+    kept = msgspec.json.decode(next(job.outputs("keep_profiles")))
+    if kept["version"] != VERSION:
+        raise ConflictError(f"Another release counted job {job.id}. Download its result, or count again.")
+    return (profile for digest in kept["files"] for profile in _PROFILES.decode(job.load(digest)))
+
+
+class Counted:
+    """A source's annotated documents. A source with no criteria at all fails the job."""
+
+    def __init__(self, context: Context, payload: Payload, source: str = "input") -> None:
+        # A prevalence step that an earlier release planned says only whether its input was annotated here.
+        place = (0, None) if payload.get("annotated_here") else payload.get(source)
+        self._documents = islice(annotated_documents(context), *place) if place else context.documents(source)
+        self._statuses = {"ok": 0, "empty": 0, "error": 0}
+
+    def __iter__(self) -> Iterator[Document]:
+        for document in self._documents:
+            self._statuses[document.status] += 1
+            yield document
+        if not self._statuses["ok"]:
+            raise InputError(
+                f"There are no criteria to count. Documents that are empty: {self._statuses['empty']}; "
+                f"that failed: {self._statuses['error']}."
+            )
+
+    @property
+    def summary(self) -> dict[str, int]:
+        """Once they have been gone through."""
+        ok, empty, failed = self._statuses.values()
+        return {"trials": ok, "without_criteria": empty, "failed": failed}

@@ -1,0 +1,19 @@
+"""Thresholds as JSON, and as one table."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from eligo.comparing.tables import thresholds_csv
+from eligo.comparing.thresholds import Thresholds
+from eligo.jobs.contract import Result, ResultFormat
+
+
+def _csv(job: Result, view: None) -> Iterator[bytes]:
+    return thresholds_csv(msgspec.json.decode(next(job.outputs("count")), type=Thresholds))
+
+
+FORMATS = {
+    "json": ResultFormat("application/json", "json", lambda job, _: job.outputs("count")),
+    "csv": ResultFormat("text/csv", "csv", _csv),
+}

@@ -1,0 +1,20 @@
+"""Annotate whatever is not annotated yet, then count."""
+
+import msgspec
+
+from eligo.comparing.thresholds import Limits
+from eligo.jobs.annotating import annotate
+from eligo.jobs.contract import Context, Outcome, Payload
+from eligo.jobs.counting import keep_profiles, kept_profiles, plan_sources
+from eligo.jobs.thresholds.options import ThresholdsOptions
+
+__all__ = ["annotate", "count", "keep_profiles", "start"]
+
+
+def start(context: Context, options: ThresholdsOptions, payload: Payload) -> Outcome:
+    return plan_sources(context, options, ["input"], "keep_profiles", "count")
+
+
+def count(context: Context, options: ThresholdsOptions, payload: Payload) -> Outcome:
+    found = Limits(kept_profiles(context)).thresholds(options.measure, options.unit)
+    return Outcome(output=msgspec.json.encode(found) + b"\n")
