@@ -1,5 +1,6 @@
 """The editor, the queue and the corrections' routes, without a browser."""
 
+import io
 import re
 from html import unescape
 
@@ -7,6 +8,7 @@ import pytest
 
 from eligo.core.settings import Settings
 from tests.gateway.reviewed import READINGS, Editor, corrected, criteria, imported_vocabulary, stated_job
+from tests.review.test_exported import GOUT_REQUIRED, rewritten
 
 FORMS = [form for form, _ in READINGS]
 on_each_database = pytest.mark.parametrize("each_database", ["SQLite", "PostgreSQL"], indirect=True)
@@ -201,3 +203,20 @@ def test_concepts_are_searched_by_name_and_a_trial_remembers_its_cohort(http, jo
     assert "This cohort is stale" in http.get(f"/jobs/{job}/trials/1").text
     [kept] = http.get(f"/v1/lexicons/{vocabulary}").json["card"]["accepted"]
     assert (kept["text"], kept["concept_ids"]) == ("eczema", [int(concept)])
+
+
+def test_an_edited_export_becomes_corrections_and_leaves_those_made_since(http, job, correct):
+    def send(*changes):
+        file = io.BytesIO(rewritten(export, *changes)), "edited.zip"
+        return http.post(f"/v1/jobs/{job}/corrections", data={"file": file})
+
+    export = http.get(f"/v1/jobs/{job}/result?format=brat").data
+    correct(6, form='has("stroke") or has("epilepsy")')
+    assert send().json == {"trials": 2, "criteria": 0, "passed_over": 0}
+    assert send(GOUT_REQUIRED, ("T1\tCondition", "T1\tNonsense")).status_code == 422
+    assert forms(http, job)[0] == FORMS[0]
+    assert send(GOUT_REQUIRED, (r"\Z", "A90\tPlanned T1\n")).json == {"trials": 2, "criteria": 2, "passed_over": 2}
+    assert forms(http, job)[::5] == [
+        '(has("Asthma") or has("eczema")) and has("gout")',
+        'has("stroke") or has("epilepsy")',
+    ]

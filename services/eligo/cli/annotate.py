@@ -34,6 +34,7 @@ from eligo.jobs.annotate.results import FORMATS
     type=click.Path(exists=True, dir_okay=False),
     help="A table of mentions and the concepts that they stand for at your site.",
 )
+@click.option("--edits", is_flag=True, help="If the input is a brat export, correct what was changed in it.")
 @reading_options
 @job_options
 def command(

@@ -13,21 +13,22 @@ from eligo.gateway.backend import database
 from eligo.gateway.choosing import Choices
 from eligo.gateway.reviews import load_review, save_edits
 from eligo.jobs.annotated import annotated_documents
-from eligo.review.exported import edits_in
+from eligo.review.exported import edits_in, passed_over
 from eligo.store.jobs import Job
 from eligo.store.results import StoredResult
 
 
 def import_edits(job: Job, file: FileStorage | None) -> dict[str, int]:
-    """Gives the numbers of trials that were read and of criteria that changed. If one does not fit, none is saved."""
+    """Counts the trials read, the criteria changed and the entities passed over. If one does not fit, none is saved."""
     if not file:
         raise InputError("Send the edited brat files as one zip, in the field `file`.")
     stream, limits = cast(BinaryIO, file.stream), database().settings.limits
     exports = read_documents(stream, file.filename or "upload", limits=limits)
-    planned = {}
+    planned, fixed = {}, 0
     for position, export in _placed(job, exports):
         review = load_review(job.id, position)
         planned[position] = edits = edits_in(export, review)
+        fixed += len(passed_over(export, review))
         choices = Choices(job.id, position, review.original)
         try:
             for entity_type in {change.type for edit in edits for change in edit.entities if change.type}:
@@ -38,7 +39,7 @@ def import_edits(job: Job, file: FileStorage | None) -> dict[str, int]:
     for position, edits in planned.items():
         if edits:
             save_edits(job.id, position, edits)
-    return {"trials": len(planned), "criteria": sum(map(len, planned.values()))}
+    return {"trials": len(planned), "criteria": sum(map(len, planned.values())), "passed_over": fixed}
 
 
 def _placed(job: Job, exports: Iterable[Document]) -> Iterator[tuple[int, Document]]:

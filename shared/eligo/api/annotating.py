@@ -17,6 +17,7 @@ from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_path
 from eligo.formats.registries.fields import section_named
 from eligo.jobs.annotate.options import KIND
+from eligo.review.exported import read_back
 from eligo.store.access import OPERATOR
 from eligo.store.catalog import get_resource
 from eligo.store.copies import cached_copy, drop_deleted_copies
@@ -40,9 +41,10 @@ def annotate(
     model: str | None = None,
     lexicon: str | None = None,
     vocabulary: str | None = None,
+    edits: bool = False,
 ) -> Document:
     """Annotate a text, a `Document`, or a dict with `id`, `text` and perhaps `section`, as `eligo annotate` does."""
-    return next(annotate_all([trial], split=split, model=model, lexicon=lexicon, vocabulary=vocabulary))
+    return next(annotate_all([trial], split=split, model=model, lexicon=lexicon, vocabulary=vocabulary, edits=edits))
 
 
 def annotate_all(
@@ -52,6 +54,7 @@ def annotate_all(
     model: str | None = None,
     lexicon: str | None = None,
     vocabulary: str | None = None,
+    edits: bool = False,
 ) -> Iterator[Document]:
     """One document for each trial, lazily and in order. A bare text's id is its position, from 1."""
     if isinstance(trials, str | Mapping):
@@ -61,7 +64,8 @@ def annotate_all(
     if split not in get_args(SplitMode):
         raise InputError(f"split is 'auto' or 'lines', not {split!r}.")
     annotator = _annotator({"model": model, "lexicon": lexicon, "vocabulary": vocabulary})
-    return (annotator.annotate(_document(trial, number), split) for number, trial in enumerate(trials, start=1))
+    documents = (_document(trial, number) for number, trial in enumerate(trials, start=1))
+    return (read_back(document, annotator.annotate(document, split), edits=edits) for document in documents)
 
 
 def to_dict(document: object) -> dict[str, Any]:

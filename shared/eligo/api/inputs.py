@@ -33,7 +33,7 @@ def annotated(trials: Trials, **options: Any) -> Iterator[Document]:
         elif isinstance(trial, str):
             yield annotate({"id": number, "text": trial}, **options)
         else:
-            yield annotate({"id": number, **trial} if isinstance(trial, Mapping) else trial, **options)
+            yield annotate({"id": number, **trial} if isinstance(trial, Mapping) else trial, edits=True, **options)
 
 
 def linker_named(vocabulary: str) -> Linker:

@@ -22,6 +22,7 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotated import STAGE
 from eligo.jobs.contract import Context, Outcome, Payload, Step
+from eligo.review.exported import read_back
 
 # Two or three seconds of work: long enough to dwarf the ledger's cost, short enough to share and to redo.
 CHUNK_CHARACTERS = 40_000
@@ -31,11 +32,19 @@ _DEATHS_TO_FAIL_ALONE = 4
 
 
 def plan_annotation(
-    context: Context, documents: Iterable[Document], *, split: SplitMode = "auto", reuse: bool = False
+    context: Context,
+    documents: Iterable[Document],
+    *,
+    split: SplitMode = "auto",
+    reuse: bool = False,
+    edits: bool = False,
 ) -> list[Step]:
-    """With `reuse`, a document that Eligo has annotated before passes through as it is."""
+    """With `reuse`, a document that Eligo has annotated before passes through as it is.
+
+    With that or `edits`, what was changed in a brat export is corrected.
+    """
     _files(context)  # A model of the wrong kind is refused before the input is read.
-    settings = {"split": split, "reuse": reuse}
+    settings = {"split": split, "reuse": reuse, "edits": reuse or edits}
     steps, first = [], 0
     for chunk in _chunks(documents):
         digest = context.save(b"".join(map(jsonl.encode, chunk)))
@@ -99,7 +108,11 @@ def _annotated(
     answers = json.loads(earlier.read_bytes()) if (earlier := context.checkpoint()) else {}
     for document in documents:
         known = len(answers)
-        yield document if _is_reused(document, payload) else annotator.annotate(document, payload["split"], answers)
+        if _is_reused(document, payload):
+            yield document
+        else:
+            annotated = annotator.annotate(document, payload["split"], answers)
+            yield read_back(document, annotated, edits=payload.get("edits", False))
         if len(answers) > known:
             context.save_checkpoint(json.dumps(answers).encode())
 

@@ -1,15 +1,45 @@
 """Edits that a person made to an export's entities in another tool, such as brat."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
+from eligo.formats.annotations.brat import EXPORTED, fingerprint
 from eligo.meaning.fields.naming import DESCRIBING, overlap
-from eligo.review.corrections import Edit, EntityCorrection
+from eligo.review.corrections import Corrections, Edit, EntityCorrection
 from eligo.review.cutting import index_at
 from eligo.review.reviewing import Review
+
+# What an export says of an entity that no correction can change.
+_FIXED = ("negated", "planned", "subject")
+
+
+def read_back(export: Document, annotated: Document, *, edits: bool) -> Document:
+    """`annotated` is a fresh reading of the export's text. With `edits`, what the file says otherwise is corrected."""
+    if not is_export(export) or annotated.status != "ok":
+        return annotated
+    review = Review(annotated)
+    differing = _listed(index_at(annotated, entity.start) + 1 for entity, _ in _changes(export, review))
+    warnings = []
+    if differing and edits:
+        try:
+            review = review.revised(*edits_in(export, review))
+        except InputError as error:
+            given = {name: getattr(annotated, name) for name in ("id", "text", "registry", "section", "versions")}
+            return Document(**given, status="error", error=str(error))
+        warnings.append(f"What the .ann file changes in {differing} was corrected.")
+        if not _was_exported(export, annotated):
+            unaccepted = tuple(replace(own, accepted=False) for own in review.corrections.criteria)
+            review = Review(annotated, Corrections(criteria=unaccepted))
+            warnings.append("The file was made from another reading than this one, so each changed rule needs a look.")
+    elif differing:
+        warnings.append(f"The .ann file reads {differing} otherwise. Turn on `edits` to have that corrected.")
+    if edits and (fixed := _listed(index_at(annotated, e.start) + 1 for e in passed_over(export, Review(annotated)))):
+        warnings.append(f"Negated, Planned and Subject cannot be corrected, so their changes in {fixed} are not used.")
+    return replace(review.document, warnings=(*review.document.warnings, *warnings))
 
 
 def is_export(document: Document) -> bool:
@@ -27,6 +57,29 @@ def edits_in(export: Document, review: Review) -> list[Edit]:
             raise InputError(f"{export.id}: {entity.id} (“{entity.text[:60]}”) does not lie within one criterion.")
         changes[index].append(change)
     return [Edit(criterion=index, entities=tuple(own)) for index, own in sorted(changes.items())]
+
+
+def passed_over(export: Document, review: Review) -> list[Entity]:
+    """The entities of which the export says something new that is no correction."""
+    now, before = (_paired(export.entities, document.entities) for document in (review.document, review.original))
+    return [
+        entity
+        for entity, own in now.items()
+        if is_export(export)
+        and any(
+            getattr(entity, name) not in (getattr(e, name) for e in (own, before.get(entity, own))) for name in _FIXED
+        )
+    ]
+
+
+def _was_exported(export: Document, annotated: Document) -> bool:
+    remarks = export.standoff.remarks if export.standoff else ()
+    return any((remark.type, remark.text) == (EXPORTED, fingerprint(annotated.entities)) for remark in remarks)
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    distinct = sorted(set(numbers))
+    return f"criteri{'a' if distinct[1:] else 'on'} {', '.join(map(str, distinct))}" if distinct else ""
 
 
 def _changes(export: Document, review: Review) -> Iterator[tuple[Entity, EntityCorrection]]:

@@ -87,7 +87,9 @@ EventSchema = _schema(
     **{name: fields.String(required=True) for name in ("text", "action", "author", "made_at")},
     undone_by=_optional(fields.String),
 )
-ImportSchema = _schema("TakenEdits", trials=fields.Integer(required=True), criteria=fields.Integer(required=True))
+ImportSchema = _schema(
+    "TakenEdits", **{name: fields.Integer(required=True) for name in ("trials", "criteria", "passed_over")}
+)
 _UPLOAD = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
 
 

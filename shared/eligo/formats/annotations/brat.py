@@ -1,5 +1,6 @@
 """Reading brat standoff: a .txt file, and an .ann file whose offsets count every character of it."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,8 @@ from eligo.formats.source import BOM, Reading, Record, failure, inner_path
 
 # brat allows no line end inside a span, so the writer cuts such a span there and sets this attribute.
 WRAPPED = "Wrapped"
+# The type of a note that holds the `fingerprint` of what was exported.
+EXPORTED = "Exported"
 LINE_END = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 SPACE = re.compile(r"\s+")
 
@@ -120,6 +123,11 @@ def implied_relations(link: Link, extents: Mapping[str, Span], triggers: Mapping
 
 def extents_of(entities: Iterable[Entity]) -> dict[str, Span]:
     return {entity.id: (min(entity.spans)[0], max(end for _, end in entity.spans)) for entity in entities}
+
+
+def fingerprint(entities: Iterable[Entity]) -> str:
+    """If a later reading has the same, whatever differs between it and the file was changed by hand."""
+    return hashlib.sha256(repr(sorted((e.spans, e.type, e.role) for e in entities)).encode()).hexdigest()[:12]
 
 
 def _relation_type(written: str) -> str:

@@ -12,7 +12,15 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.documents.standoff import Event, Link, Remark, Standoff
-from eligo.formats.annotations.brat import LINE_END, SPACE, WRAPPED, extents_of, implied_relations
+from eligo.formats.annotations.brat import (
+    EXPORTED,
+    LINE_END,
+    SPACE,
+    WRAPPED,
+    extents_of,
+    fingerprint,
+    implied_relations,
+)
 from eligo.formats.annotations.mentions import in_order, mention_text
 from eligo.formats.archives.packing import is_litter
 
@@ -120,7 +128,9 @@ def _as_standoff(document: Document) -> tuple[list[Entity], Standoff]:
         remarks = (
             Remark(id=f"A{n}", target=id, type=type, value=value) for n, (id, type, value) in enumerate(attributes, 1)
         )
-        standoff = replace(standoff, remarks=tuple(remarks))
+        noted = entities[:1] if document.versions else ()
+        notes = (Remark(id="#1", type=EXPORTED, target=entity.id, text=fingerprint(entities)) for entity in noted)
+        standoff = replace(standoff, remarks=(*remarks, *notes))
 
     def written(entity: Entity) -> Entity:
         if entity.id in wrapped:

@@ -19,6 +19,7 @@ class AnnotateOptions:
     )
     lexicon: Annotated[str | None, Meta(description="An imported lexicon, in place of the bundled one.")] = None
     vocabulary: Annotated[str | None, Meta(description="An imported OMOP vocabulary to link entities to.")] = None
+    edits: Annotated[bool, Meta(description="If the input is a brat export, correct what was changed in it.")] = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

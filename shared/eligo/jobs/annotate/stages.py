@@ -8,4 +8,4 @@ __all__ = ["annotate", "start"]
 
 
 def start(context: Context, options: AnnotateOptions, payload: Payload) -> Outcome:
-    return Outcome(then=[plan_annotation(context, context.documents(), split=options.split)])
+    return Outcome(then=[plan_annotation(context, context.documents(), split=options.split, edits=options.edits)])

@@ -103,7 +103,8 @@ def _place(written: str) -> queue.Place:
 @blueprint.post("/edits")
 def take_edits(job_id: str) -> ResponseReturnValue:
     own = _queue(job_id)
-    return redirect(own.url("show", taken=import_edits(own.job, request.files.get("file"))["criteria"]), 303)
+    counts = import_edits(own.job, request.files.get("file"))
+    return redirect(own.url("show", taken=counts["criteria"], passed_over=counts["passed_over"] or None), 303)
 
 
 @blueprint.post("/undo/<int(max=2000000000):entry>")
