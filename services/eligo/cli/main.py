@@ -27,6 +27,7 @@ COMMANDS = {
     "cohort": ("cohort:command", "Make an OMOP cohort of each trial or arm."),
     "attrition": ("attrition:command", "Count the patients who are left after each criterion."),
     "screen": ("screen:command", "Try trials on patients: pass, fail or unknown."),
+    "diff": ("diff:command", "Find what an amendment changed, and whom that admits."),
     "convert": ("convert:command", "Write trials or annotations in another format."),
     "lexicon": ("lexicon:command", "Import your own UMLS lexicon or OMOP vocabulary."),
     "models": ("models:command", "Look after the models that `eligo train` has made."),

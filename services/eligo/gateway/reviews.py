@@ -3,17 +3,16 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import msgspec
 
 from eligo.core.errors import ConflictError, NotFoundError
 from eligo.gateway.backend import caller, database
 from eligo.jobs.annotated import review_of
+from eligo.jobs.revising import revise, write_review
 from eligo.review.corrections import Correction, Edit
-from eligo.review.cutting import index_at
 from eligo.review.reviewing import Review
-from eligo.store.corrections import Event, Revising, corrections_of, history, model_output, revising
+from eligo.store.corrections import Event, corrections_of, history, model_output, revising
 from eligo.store.paging import Paging
 
 
@@ -33,18 +32,7 @@ def save_review(
     """`change` gets the review as it stands now, and the time, so that two people at work on one trial lose nothing."""
     original = model_output(database(), job_id, position)
     with revising(database(), caller(), job_id, position) as trial:
-        before = review_of(original, trial.stored)
-        after = change(before, trial.now)
-        old = [own for own in before.corrections.criteria if own not in after.corrections.criteria]
-        new = [own for own in after.corrections.criteria if own not in before.corrections.criteria]
-        if old or new:
-            _write(trial, after)
-            spans = {(criterion.start, criterion.end) for criterion in before.document.criteria}
-            start = min(new or old, key=lambda own: own.span in spans).start
-            text = after.document.criteria[index_at(after.document, start)].text
-            action = action or _action(before, after, old, new)
-            trial.record(action, start=start, text=text, old=_plain(old), new=_plain(new))
-    return after
+        return revise(trial, original, change, action)
 
 
 def undo(job_id: str, number: int) -> Event:
@@ -56,7 +44,7 @@ def undo(job_id: str, number: int) -> Event:
         if not trial.strike(number):
             raise ConflictError("That has been undone already.")
         made, had = (msgspec.convert(some, tuple[Correction, ...]) for some in (event.new, event.old))
-        _write(trial, review_of(original, trial.stored).replaced(made, had))
+        write_review(trial, review_of(original, trial.stored).replaced(made, had))
     return replace(event, undone_by=caller().name)
 
 
@@ -64,23 +52,3 @@ def digest_of(review: Review) -> str:
     """Changes with what the corrections say, and not with who made them or when."""
     unsigned = [replace(own, author="", at=0) for own in review.corrections.criteria]
     return hashlib.sha256(msgspec.json.encode(unsigned)).hexdigest()
-
-
-def _write(trial: Revising, review: Review) -> None:
-    accepted = {index for index in range(len(review.document.criteria)) if review.correction(index).accepted}
-    trial.write(_plain(review.corrections) if review.corrections else None, review.document, accepted)
-
-
-def _action(before: Review, after: Review, old: Sequence[Correction], new: Sequence[Correction]) -> str:
-    if not new:
-        return "reset"
-    if more := len(after.document.criteria) - len(before.document.criteria):
-        return "split" if more > 0 else "joined"
-    made, had = (
-        {(own.span, own.form, own.categories, own.entities) for own in some if own.changed} for some in (new, old)
-    )
-    return "accepted" if made == had else "corrected"
-
-
-def _plain(stored: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(stored))

@@ -18,10 +18,14 @@ def annotated_documents(result: Result) -> Iterator[Document]:
 
 
 def corrected_documents(result: Result, stored: Mapping[int, StoredCorrections], *, only: bool) -> Iterator[Document]:
-    """`stored` are by the document's position. With `only`, those that have none are left out."""
+    return (review.document for _, review in reviews_of(result, stored, only=only))
+
+
+def reviews_of(result: Result, stored: Mapping[int, StoredCorrections], *, only: bool) -> Iterator[tuple[int, Review]]:
+    """Each with its position, which is its key in `stored`. With `only`, those that have none are left out."""
     for position, document in enumerate(annotated_documents(result)):
         if position in stored or not only:
-            yield review_of(document, stored.get(position)).document
+            yield position, review_of(document, stored.get(position))
 
 
 def review_of(original: Document, stored: StoredCorrections | None) -> Review:

@@ -10,17 +10,20 @@ A step may run twice (after a kill), so it has no effect but through its context
 A stage that raises `EligoError` fails the job with that message. Any other exception is tried again.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 from msgspec import Meta
 
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from eligo.review.reviewing import Review
 
 Queue = Literal["interactive", "bulk", "heavy"]
 Shelf = Literal["model", "lexicon", "scheme"]
@@ -106,6 +109,20 @@ class StoredCorrections:
     at: float
 
 
+class Revisable(Protocol):
+    """One trial's corrections and history, while nobody else can change them. `revising.revise` uses it."""
+
+    @property
+    def stored(self) -> StoredCorrections | None: ...
+
+    @property
+    def now(self) -> float: ...
+
+    def write(self, changes: Any, corrected: Document, accepted: Container[int]) -> None: ...
+
+    def record(self, action: str, *, start: int, text: str, old: Any, new: Any) -> None: ...
+
+
 class Result(Protocol):
     """What a job's steps have left."""
 
@@ -150,6 +167,12 @@ class Context(Result, Protocol):
 
     def documents(self, source: str = "input") -> Iterator[Document]:
         """The source's documents, streamed. A bad record comes as a document with status `error`."""
+
+    def reviews(self, source: str = "input") -> Iterator[tuple[int, "Review"]]:
+        """Of a source that names an annotate job: each trial's position there, and what people have made of it."""
+
+    def revising(self, source: str, position: int) -> AbstractContextManager[Revisable]:
+        """A trial of that job. A change is committed at once, so making it twice must do no more."""
 
     def reading(self, source: str = "input") -> ReadOptions:
         """What the request said about how to read the source's files."""

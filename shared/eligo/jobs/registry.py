@@ -18,6 +18,7 @@ KINDS = (
     "train_categories",
     "evaluate",
     "cohort",
+    "diff",
     "lexicon",
 )
 # The catalog's shelves, by the names that routes give them.

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from sqlalchemy import Row, select
@@ -15,15 +15,21 @@ from eligo.documents.document import Document
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_all
 from eligo.formats.registry_api import fetch_documents
+from eligo.jobs.annotated import reviews_of
 from eligo.jobs.contract import Resource, Result, Shelf
 from eligo.store import artifacts
+from eligo.store.access import Caller
 from eligo.store.claims import Claim, hold_file, record_checkpoint, report_progress
 from eligo.store.copies import cached_copy
+from eligo.store.corrections import Revising, corrections_of, revising
 from eligo.store.database import Database, new_id
 from eligo.store.results import StoredResult
 from eligo.store.scheduling import DELETED
 from eligo.store.submission import StoredSource
 from eligo.store.tables import jobs
+
+if TYPE_CHECKING:
+    from eligo.review.reviewing import Review
 
 _PROGRESS_SECONDS = 0.5
 
@@ -37,6 +43,7 @@ class StepContext(StoredResult):
         self.deaths: int = step.deaths
         self.published: list[Resource] = []
         self._claim = claim
+        self._owner: str = job.owner
         self._scratch = scratch
         self._sources = msgspec.convert(job.sources, dict[str, StoredSource])
         self._resources = msgspec.convert(job.resources, dict[str, Resource])
@@ -60,6 +67,16 @@ class StepContext(StoredResult):
             yield from read_all(files, self.reading(source), limits=self.settings.limits)
         if stored.nct_ids:
             yield from fetch_documents(stored.nct_ids, self.settings.registry_url, limits=self.settings.limits)
+
+    def reviews(self, source: str = "input") -> Iterator[tuple[int, "Review"]]:
+        earlier, how = self.earlier(source), self._sources[source].corrections
+        assert earlier
+        stored = {} if how == "ignore" else corrections_of(self._database, earlier.id)
+        return reviews_of(earlier, stored, only=how == "only")
+
+    def revising(self, source: str, position: int) -> AbstractContextManager[Revising]:
+        """That the job's owner may see the source was settled when the job was accepted."""
+        return revising(self._database, Caller(self._owner, admin=True), self._sources[source].job or "", position)
 
     def reading(self, source: str = "input") -> ReadOptions:
         return msgspec.convert(self._sources[source].reading, ReadOptions)

@@ -34,6 +34,7 @@ KIND_NAMES = {
     "train_entities": "Train entities",
     "evaluate": "Evaluate",
     "cohort": "Cohort",
+    "diff": "Amendment",
     "lexicon": "Import a lexicon",
 }
 _LAST_PAGE = 1_000_000

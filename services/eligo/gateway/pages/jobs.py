@@ -6,7 +6,7 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from eligo.gateway.backend import backend, caller, database
-from eligo.gateway.pages import clusters, corpus, evaluation, reports
+from eligo.gateway.pages import amendments, clusters, corpus, evaluation, reports
 from eligo.gateway.pages.browsing import see_job
 from eligo.gateway.pages.comparing import comparison, concepts, thresholds
 from eligo.store import activity, jobs
@@ -23,6 +23,7 @@ RESULT_PAGES: Mapping[str, Callable[[jobs.Job], ResponseReturnValue]] = {
     "train_categories": reports.training,
     "evaluate": evaluation.show,
     "cohort": reports.cohorts,
+    "diff": amendments.show,
 }
 
 

@@ -28,6 +28,8 @@ SOURCES = {
     "gold": ("Gold standard", ("file", "job")),
     "predicted": ("Predictions", ("file", "job")),
     "baseline": ("A second system, to compare with", ("file", "job")),
+    "old": ("The old version", ("text", "nct_ids", "file", "job")),
+    "new": ("The new version", ("text", "nct_ids", "file", "job")),
     "test": ("Test set", ("file", "job")),
     "unlabelled": ("Unlabelled trials", ("file", "job")),
     "base_files": ("An encoder to start from, as a zip of its folder", ("file",)),

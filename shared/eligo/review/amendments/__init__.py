@@ -1,0 +1,1 @@
+"""Two versions of a trial: what differs, whom that lets in or keeps out, and which reviews still hold."""
