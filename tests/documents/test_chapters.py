@@ -79,13 +79,13 @@ def test_colour_codes_are_not_text():
         "Inclusion criteria:\n- Asthma\nExclusion criteria:\n- Stroke\n- Gout\nPrimary Outcome Measures:\n- Death",
         "## Background\nText.\n## Inclusion criteria\n- Asthma\n## Exclusion criteria\n- Stroke\n- Gout\n"
         "## Dosing\nAspirin",
-        "3.1 Inclusion Criteria\n3.1.1 Asthma\n3.2 Exclusion Criteria\n3.2.1 Stroke\n3.2.2 Gout\n"
+        "3 SELECTION\n3.1 Inclusion Criteria\n3.1.1 Asthma\n3.2 Exclusion Criteria\n3.2.1 Stroke\n3.2.2 Gout\n"
         "3.3 Inclusion of Women and Minorities\nAll are welcome.\n4 REGISTRATION\nCall the office.",
     ],
     ids=["side effects", "outcomes", "markdown", "outline"],
 )
 def test_one_telling_heading_ends_the_exclusions(text):
-    assert sections(text) == SECTIONS
+    assert sections(text) == sections(text.replace("\n", "\r")) == SECTIONS
 
 
 @pytest.mark.parametrize(

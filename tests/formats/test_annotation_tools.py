@@ -141,3 +141,34 @@ def test_entities_under_another_key(key, entity):
     found, other = read(lines({"id": 1, "text": "No gout", key: [entity]}, {"id": 2, "text": "No", key: [{"by": "x"}]}))
     assert [(e.type, e.spans) for e in found.entities] == [("Condition", ((3, 7),))]
     assert (other.status, other.entities) == ("ok", ())
+
+
+@pytest.mark.parametrize(
+    "annotations",
+    [
+        {"label": [[3.0, 7.0, " Condition "]]},
+        {"label": [{"start": 3.0, "end": 7.0, "labels": ["Condition"]}]},
+        {"ents": [{"start": "3", "end": "7", "label": "Condition"}]},
+    ],
+)
+def test_as_a_data_frame_or_a_typist_leaves_them(annotations):
+    (document,) = read(lines({"id": 12.0, "text": "No gout", **annotations}))
+    assert (document.id, [(e.type, e.text) for e in document.entities]) == ("12", [("Condition", "gout")])
+
+
+def test_a_mention_is_placed_at_whole_words_whatever_stands_before_it():
+    (document,) = read(lines({"text": "İ pseudogout, gouty GOUT", "entities": [{"text": "gout", "type": "X"}]}))
+    assert [(e.start, e.text) for e in document.entities] == [(20, "GOUT")]
+
+
+@pytest.mark.parametrize(
+    ("annotations", "cause"),
+    [
+        ({"entities": [{"start": 0, "end": 1, "labels": ["X"] * 250_001}]}, "limit of 250,000 annotations"),
+        ({"label": [[0, 1, "X"]], "relations": 5}, "Expected `array`"),
+    ],
+    ids=["labels", "relations"],
+)
+def test_a_record_that_is_too_large_or_misshapen_costs_no_other(annotations, cause):
+    bad, good = read(lines({"id": 1, "text": "a", **annotations}, {"id": 2, "text": "a"}))
+    assert (cause in bad.error, good.status) == (True, "ok")

@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pytest
@@ -154,3 +155,10 @@ def test_the_xml_that_registries_send_to_ictrp():
     (document,) = read(f"<trials>{trial}</trials>", "t.xml")
     assert (document.id, criteria_of(document)) == ("T-1", ["+Asthma", "-Gout"])
     assert document.registry == {"minimum_age": "18 Years", "sex": "FEMALE"}
+
+
+@pytest.mark.parametrize(("name", "old", "new"), [("euctr.txt", "\n", "\r"), ("ictrp-euctr-trailer.csv", " ", "\xa0")])
+def test_other_line_ends_and_spaces(name, old, new):
+    content = (Path(__file__).parent / "samples" / name).read_text()
+    (plain,), (changed,) = sample(name), read(content.replace(old, new), name)
+    assert (changed.id, changed.registry, criteria_of(changed)) == (plain.id, plain.registry, criteria_of(plain))

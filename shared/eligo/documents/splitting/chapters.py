@@ -146,6 +146,7 @@ def _is_whole(titles: Sequence[Title], taken: Sequence[Passage]) -> bool:
 def _titles(lines: Sequence[Line]) -> Iterator[Title]:
     """The "6." that follows a "5." is an item, even across a heading, as the exclusions may be numbered on."""
     next_item, after_heading = "", False
+    in_capitals: Number = ()
     for index, line in enumerate(lines):
         title = _title(index, line)
         found = _LINE.match(line.text, 0, 40)
@@ -161,8 +162,11 @@ def _titles(lines: Sequence[Line]) -> Iterator[Title]:
             next_item = ""
         elif title and title.opens is not None:
             after_heading = True
+            if title.number[:-1] and title.number[:1] == in_capitals:
+                next_item = ""  # "3 SELECTION" was no item, but the chapter of "3.1 Inclusion criteria".
         elif (digits := written.rstrip(".")).isdigit():
             next_item, after_heading = written.replace(digits, str(int(digits) + 1)), False
+            in_capitals = title.number if title and title.words.isupper() else ()
 
 
 def _number(text: str) -> Number:

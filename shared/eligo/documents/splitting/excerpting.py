@@ -25,6 +25,7 @@ _IN_FORCE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _FIRST_ITEM = re.compile(r": +(?:[0-9]{1,2}[.)]|[-•*])")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
 _MOST_NAMED = 8
 
 
@@ -40,7 +41,7 @@ def excerpt(text: str) -> Excerpt:
     lower = text.lower()
     if "clusion" not in lower and "eligib" not in lower:
         return Excerpt(text)
-    plain = plain_layout(text)
+    plain = _LONE_RETURN.sub("\n", plain_layout(text))
     spans, notes = _other_chapters(plain) if _CHAPTER_HINT.search(plain) else ([], [])
     text, plain = _blanked(text, spans), _blanked(plain, spans)
     if any(word in lower for word in ("previous ", "original ", "former ", "initial ")) and (old := _superseded(plain)):

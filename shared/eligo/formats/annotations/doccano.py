@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 Json = dict[str, Any]
 _KEYS = ("label", "labels", "entities", "annotations", "spans")
 
@@ -11,10 +13,10 @@ def is_doccano(record: Json) -> bool:
 
 
 def from_doccano(record: Json) -> Json:
+    links = msgspec.convert(record.get("relations") or [], list[Json])
     relations = [
         {"type": str(link.get("type")), "source": str(link.get("from_id")), "target": str(link.get("to_id"))}
-        for link in record.get("relations") or ()
-        if isinstance(link, dict)
+        for link in links
     ]
     # Its own id only counts rows. One that was imported with the text comes back as a key of its own.
     given = {key: value for key, value in record.items() if key != "id"}

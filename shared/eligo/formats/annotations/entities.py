@@ -10,6 +10,7 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.documents.cleaning import clean, clean_text
 from eligo.documents.entity import Entity
+from eligo.formats.annotations.mentions import check_count
 
 _NAMES = {
     "type": ("type", "label", "labels", "entity_type", "entity_group", "tag", "category"),
@@ -31,6 +32,13 @@ class Placed:
 
 def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
     """Raises msgspec.ValidationError or InputError if an item is no entity."""
+    check_count(
+        sum(
+            len(types) if isinstance(types := _given(item)["type"], list) else 1
+            for item in items
+            if isinstance(item, Mapping)
+        )
+    )
     entities = [entity for number, item in enumerate(items, 1) for entity in _entities(item, number)]
     adrift = [entity for entity in entities if not entity.spans]
     if not adrift:
@@ -50,7 +58,7 @@ def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
 def is_entity(item: Any) -> bool:
     """Whether an object has a type, and offsets or a text."""
     given = _given(item) if isinstance(item, Mapping) else dict.fromkeys(_NAMES)
-    return bool(given["type"]) and (isinstance(given["start"], int) or isinstance(given["text"], str))
+    return bool(given["type"]) and (str(given["start"]).removesuffix(".0").isdigit() or isinstance(given["text"], str))
 
 
 def _given(item: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,25 +80,33 @@ def _entities(item: Any, number: int) -> Iterator[Entity]:
     own = {key: value for key, value in item.items() if value is not None}
     for index, type in enumerate(types):
         id = "" if index else str(own.get("id", ""))
-        fields = {**own, "id": id, "type": str(type), "spans": spans, "text": given["text"] or ""}
+        fields = {**own, "id": id, "type": str(type).strip(), "spans": spans, "text": given["text"] or ""}
         yield msgspec.convert(fields, Entity, strict=False)
+
+
+def _lowered(text: str) -> str:
+    """As long as the text: only the dotted İ would grow."""
+    return text.replace("İ", "i").lower()
 
 
 class _Placer:
     """A mention goes to its next occurrence as whole words that no mention of its type has taken."""
 
     def __init__(self, text: str) -> None:
-        self._source = text
         self._clean = clean(text, 0, len(text))
+        self._lower = _lowered(self._clean.text)
         self._taken: set[tuple[int, int, str]] = set()
         self._position = 0
 
     def place(self, entity: Entity) -> Entity:
-        words = clean_text(entity.text).strip()[:1000]
-        before, after = (r"(?<![^\W_])" * words[:1].isalnum(), r"(?![^\W_])" * words[-1:].isalnum())
-        pattern = re.compile(before + re.escape(words) + after, re.IGNORECASE)
-        for start in (self._position, 0) if words else ():
-            for found in pattern.finditer(self._clean.text, start):
+        words = _lowered(clean_text(entity.text).strip()[:1000])
+        if not words or words not in self._lower:
+            return entity
+        # A pattern that starts with its words is found in one pass over the text.
+        before, after = (rf"(?<![^\W_].{{{len(words)}}})" * words[0].isalnum(), r"(?![^\W_])" * words[-1].isalnum())
+        pattern = re.compile(re.escape(words) + before + after, re.DOTALL)
+        for start in (self._position, 0):
+            for found in pattern.finditer(self._lower, start):
                 if (*found.span(), entity.type) not in self._taken:
                     self._taken.add((*found.span(), entity.type))
                     self._position = found.start()

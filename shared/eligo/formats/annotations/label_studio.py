@@ -27,7 +27,7 @@ class _Annotation(msgspec.Struct, frozen=True):
 
 class _Task(msgspec.Struct, frozen=True):
     data: Json
-    id: str | int | None = None
+    id: str | int | float | None = None
     annotations: list[_Annotation] = []
     # An export gives only the ids of the predictions that stand beside annotations.
     predictions: list[_Annotation | int] = []

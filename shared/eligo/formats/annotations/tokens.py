@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from eligo.core.errors import InputError
+from eligo.formats.annotations.mentions import check_count
 from eligo.formats.annotations.tagging import TAG, TaggedText
 
 Json = dict[str, Any]
@@ -19,6 +20,7 @@ def has_tagged_tokens(record: Json) -> bool:
 def from_tagged_tokens(record: Json) -> Json:
     """The text is the tokens joined by spaces, as in CoNLL."""
     tokens, tags = (next(record[k] for k in keys if isinstance(record.get(k), list)) for keys in (_TOKENS, _TAGS))
+    check_count(len(tags))
     if len(tokens) != len(tags):
         raise InputError(f"there are {len(tokens):,} tokens but {len(tags):,} tags.")
     if any(isinstance(tag, int) for tag in tags):

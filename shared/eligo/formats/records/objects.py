@@ -47,10 +47,8 @@ def read_record(record: str, place: str, number: int, source: Source) -> Record:
                 return place, read_trial(msgspec.json.decode(record), place)
         spare_id, remarks = None, []
         if rewritten := _from_a_tool(record, members):
-            spare_id, remarks = (
-                str(rewritten.pop("spare_id", None) or source.numbered(number)),
-                rewritten.pop("remarks"),
-            )
+            tools_id, remarks = rewritten.pop("spare_id", None), rewritten.pop("remarks")
+            spare_id = str(_whole(tools_id) or source.numbered(number))
             members = _MEMBERS.decode(msgspec.json.encode(rewritten))
         document = _plain_document(members, spare_id, number, place, source)
         id, text = document.id, document.text
@@ -174,7 +172,11 @@ def _value(value: msgspec.Raw, key: str, *, listed: bool) -> str | float | None:
         return bulleted(msgspec.json.decode(value, type=list[str]))
     if bytes(value)[:1] in b"[{":
         raise InputError(f'"{key}" must be a string, not a list or an object.')
-    scalar: str | float | None = msgspec.json.decode(value)
+    return _whole(msgspec.json.decode(value))
+
+
+def _whole(scalar: str | float | None) -> str | float | None:
+    """A data frame writes 12 as 12.0."""
     return int(scalar) if isinstance(scalar, float) and scalar.is_integer() else scalar
 
 

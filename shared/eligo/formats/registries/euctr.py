@@ -13,7 +13,8 @@ _WANTED = ("E.3", "E.4", *_BANDS.values(), "F.2.1", "F.2.2", "F.3.1")
 
 
 def looks_like_euctr(text: str) -> bool:
-    return any(map(_OPENING.match, text.splitlines()[:12])) and "\nA. Protocol Information" in text
+    lines = text.splitlines()
+    return any(map(_OPENING.match, lines[:12])) and any(line.startswith("A. Protocol Information") for line in lines)
 
 
 def read_euctr(source: Source) -> Iterator[Record]:

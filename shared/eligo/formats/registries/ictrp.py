@@ -23,7 +23,7 @@ def is_from_ictrp(cell: str) -> bool:
 
 
 def ictrp_document(id: str, inclusion: str, exclusion: str, fields: Mapping[str, str], place: str) -> Document:
-    inclusion, exclusion = (_BREAK.sub("\n", part) for part in (inclusion, exclusion))
+    inclusion, exclusion = (_BREAK.sub("\n", part).replace("\xa0", " ") for part in (inclusion, exclusion))
     if form := _AGE_FORM.search(inclusion):
         inclusion = inclusion[: form.start()]
         bands = [first for first, question in _BANDS.items() if re.search(rf"{question}:? yes", form[0], re.IGNORECASE)]

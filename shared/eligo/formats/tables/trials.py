@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from eligo.core.errors import InputError
+from eligo.core.limits import Limits
 from eligo.formats.names import ONE_CRITERION, TRIAL_ID, Columns, plain_name, speaks_of_an_id, trial_columns
 from eligo.formats.options import ReadOptions
 from eligo.formats.registries.aact import with_line_ends
@@ -168,7 +169,7 @@ def _records(rows: Iterable[Row], source: Source, *, by_criterion: bool) -> Iter
             }
             row = replace(row, cells=row.cells | merged)
         above = row.cells
-        yield _record(row, f"{source.path.stem}-{number}")
+        yield _record(row, f"{source.path.stem}-{number}", source.limits)
 
 
 def _has_criteria(header: Header) -> bool:
@@ -188,12 +189,12 @@ def _no_criteria(name: str, header: Header) -> InputError:
     )
 
 
-def _record(row: Row, spare_id: str) -> Record:
+def _record(row: Row, spare_id: str, limits: Limits) -> Record:
     id = row.cells.get("id", "").strip()
     if row.problem:
         return failure(row.place, row.problem, id=id[:200])
     cells = row.cells
-    if _is_from_aact(cells.get("text", ""), row.header):
+    if len(cells.get("text", "")) <= limits.document_characters and _is_from_aact(cells.get("text", ""), row.header):
         cells = cells | {"text": with_line_ends(cells["text"])}
     document = document_of(id or printable(spare_id), cells, row.place)
     warnings = list(document.warnings)
