@@ -29,9 +29,10 @@ def test_spellings_sections_and_units_count_together(asked):
 
 def test_platelets_are_one_limit_and_a_slip_is_not_converted():
     written = [("100,000/mm3", 1e5), ("100 x 10^9/L", 1e11), ("100,000/µL", 1e5), ("100,000", 1e5), ("100/µL", 100)]
+    written.insert(4, ("100 x 10^9", 1e11))
     trials = [(f"[Platelets:M] ≥ {words}", f'has("Platelets", value=">= {number:.0f}")') for words, number in written]
     common, slip = Limits(profiles(*trials)).thresholds("platelet count").limits
-    assert (common.low, common.unit, common.trials, common.doubtful) == (100, "10*9/L", ("1", "2", "3", "4"), 0)
+    assert (common.low, common.unit, common.trials, common.doubtful) == (100, "10*9/L", tuple("12345"), 0)
     assert (slip.low, slip.unit, slip.doubtful) == (100, "/uL", 1)
 
 

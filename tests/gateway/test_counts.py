@@ -128,7 +128,7 @@ def test_a_correction_reaches_the_pages_and_later_jobs(http, job, run):
 
     assert "1 trial a " in words(http.get(limit))
     assert "≥ 9 % 1" in words(http.get(f"/jobs/{job}/thresholds?measure=HbA1c"))
-    assert "0 trials" in words(http.get(f"/jobs/{job}/concepts/trials?thing=ELIGO:epilepsy&verb=bar"))
+    assert "No trial names such a thing" in words(http.get(f"/jobs/{job}/concepts?text=epilepsy"))
     lower = {
         how: [each["low"] for each in http.get(f"/v1/jobs/{later}/result").json["lower"]]
         for how in ("apply", "ignore")

@@ -46,7 +46,8 @@ def print_concepts(found: ConceptPrevalence, console: Console) -> None:
     rows = ((each.name, *(_share(getattr(each, verb)) for verb in VERBS)) for each in named[:_MOST_ROWS])
     _print(console, ("Thing", *map(str.capitalize, VERBS)), rows)
     _say_the_rest(console, len(found.concepts), min(len(named), _MOST_ROWS))
-    console.print(f"In brackets: the trials, and of those the doubtful (?).\n{_DOUBTFUL}", style="dim")
+    outright = "Outright: all of the thing, at any time, for every candidate."
+    console.print(f"In brackets: trials/outright/doubtful.\n{outright}\n{_DOUBTFUL}", style="dim")
 
 
 def print_comparison(found: Comparison, console: Console) -> None:
@@ -92,8 +93,7 @@ def _limit(limit: Limit) -> tuple[str, ...]:
 
 
 def _share(share: Share) -> str:
-    doubtful = f", {share.doubtful:,}?" if share.doubtful else ""
-    return f"{share.share:.1%} ({share.trials:,}{doubtful})" if share.trials else ""
+    return f"{share.share:.1%} ({share.trials:,}/{share.outright:,}/{share.doubtful:,})" if share.trials else ""
 
 
 def _say_the_rest(console: Console, count: int, shown: int = _MOST_ROWS) -> None:

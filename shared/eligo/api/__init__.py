@@ -2,13 +2,14 @@
 
 from eligo.api.annotating import annotate, annotate_all, read, to_dict
 from eligo.api.cohorts import cohort, cohort_sql
-from eligo.api.comparing import compare, concept_prevalence, thresholds
+from eligo.api.comparing import compare, concept_prevalence, thresholds, to_rows
 from eligo.api.evaluating import evaluate
 from eligo.api.screening import screen
 from eligo.cohort.account import Cohort
 from eligo.cohort.account import Report as CohortReport
-from eligo.comparing.concepts import ConceptPrevalence
+from eligo.comparing.concepts import ConceptPrevalence, ConceptShares
 from eligo.comparing.drafts import Comparison
+from eligo.comparing.evidence import Evidence
 from eligo.comparing.thresholds import Limit, Thresholds
 from eligo.core.errors import EligoError
 from eligo.documents.criterion import Criterion
@@ -25,12 +26,14 @@ __all__ = [
     "Comparison",
     "Concept",
     "ConceptPrevalence",
+    "ConceptShares",
     "Criterion",
     "CriterionVerdict",
     "Document",
     "EligoError",
     "Entity",
     "EvaluationReport",
+    "Evidence",
     "Limit",
     "Logic",
     "PatientVerdict",
@@ -51,4 +54,5 @@ __all__ = [
     "screen",
     "thresholds",
     "to_dict",
+    "to_rows",
 ]

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import msgspec
 
@@ -42,9 +43,11 @@ def annotate(
     lexicon: str | None = None,
     vocabulary: str | None = None,
     edits: bool = False,
+    section: Literal["inclusion", "exclusion"] | None = None,
 ) -> Document:
     """Annotate a text, a `Document`, or a dict with `id`, `text` and perhaps `section`, as `eligo annotate` does."""
-    return next(annotate_all([trial], split=split, model=model, lexicon=lexicon, vocabulary=vocabulary, edits=edits))
+    names = {"model": model, "lexicon": lexicon, "vocabulary": vocabulary}
+    return next(annotate_all([trial], split=split, edits=edits, section=section, **names))
 
 
 def annotate_all(
@@ -55,6 +58,7 @@ def annotate_all(
     lexicon: str | None = None,
     vocabulary: str | None = None,
     edits: bool = False,
+    section: Literal["inclusion", "exclusion"] | None = None,
 ) -> Iterator[Document]:
     """One document for each trial, lazily and in order. A bare text's id is its position, from 1."""
     if isinstance(trials, str | Mapping):
@@ -63,8 +67,11 @@ def annotate_all(
         raise InputError('annotate_all takes no data frame. Give its column of texts, or `.to_dict("records")`.')
     if split not in get_args(SplitMode):
         raise InputError(f"split is 'auto' or 'lines', not {split!r}.")
+    if section not in (None, "inclusion", "exclusion"):
+        raise InputError(f"section is 'inclusion' or 'exclusion', not {section!r}.")
     annotator = _annotator({"model": model, "lexicon": lexicon, "vocabulary": vocabulary})
-    documents = (_document(trial, number) for number, trial in enumerate(trials, start=1))
+    given = (_document(trial, number) for number, trial in enumerate(trials, start=1))
+    documents = (replace(document, section=document.section or section) for document in given)
     return (read_back(document, annotator.annotate(document, split), edits=edits) for document in documents)
 
 

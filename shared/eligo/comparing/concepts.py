@@ -49,6 +49,12 @@ class ConceptPrevalence:
     concepts: tuple[ConceptShares, ...]
     format_version: int = 1
 
+    def _repr_html_(self) -> str:
+        """Jupyter shows this."""
+        from eligo.comparing.tables import as_html
+
+        return as_html(self)
+
     def about(self, words: str) -> "ConceptPrevalence":
         """Only the thing that these words name in any spelling, and then those whose names hold them."""
         if not (words := words.strip()):

@@ -95,6 +95,12 @@ class Comparison:
     lacking: tuple[Likeness, ...]
     format_version: int = 1
 
+    def _repr_html_(self) -> str:
+        """Jupyter shows this."""
+        from eligo.comparing.tables import as_html
+
+        return as_html(self)
+
 
 def only_one(drafts: Iterable[Document]) -> Document:
     if len(first := list(islice(drafts, 2))) != 1:

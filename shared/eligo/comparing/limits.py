@@ -136,7 +136,9 @@ def _in_usual_unit(bounds: Value, usual: str | None, thing: Thing | None) -> Val
     """A number without a unit gets the only one in which it could be meant."""
     if usual is None or bounds.unit or bounds.relative_to:
         return in_unit(bounds, usual, thing) if usual else bounds
-    guesses = (replace(bounds, unit=unit) for unit in (thing.units if thing else (usual,)))
+    # "100 × 10^9", with its "/L" left out, arrives as one large number.
+    units = (*thing.units, *(["/L"] if usual == "10*9/L" and thing.credible else [])) if thing else (usual,)
+    guesses = (replace(bounds, unit=unit) for unit in units)
     meant = {in_unit(guess, usual, thing) for guess in guesses if _is_credible(guess, thing)}
     return meant.pop() if len(meant) == 1 else bounds
 

@@ -59,6 +59,14 @@ def profile_of(document: Document, position: int = 0) -> Profile:
     )
 
 
+def measured(profile: Profile) -> Profile:
+    """Only what its limits need, which is a small part."""
+    demands = tuple(demand for demand in profile.demands if demand.value)
+    quoted = {demand.criterion for demand in demands}
+    texts = tuple(text if index in quoted else "" for index, text in enumerate(profile.texts))
+    return replace(profile, demands=demands, allowances=(), categories=(), texts=texts)
+
+
 def _with_guesses(document: Document) -> Document:
     """An unsure reading is applied to no patient, but it is counted, as doubtful."""
     unsure = {
@@ -92,11 +100,18 @@ def _allowances(document: Document) -> Iterator[Demand]:
     leaves = {leaf.entity for c in document.criteria if c.logic for leaf in c.logic.leaves()}
     for entity in document.entities:
         own = entity.type in MAIN_TYPES and entity.subject == "candidate" and entity.id not in leaves
-        if own and entity.role == "allowed" and entity.criterion is not None:
+        if own and entity.role == "allowed" and entity.criterion is not None and _is_said(entity, document):
             confidence, words = document.criteria[entity.criterion].confidence, clean_text(entity.text)
             yield Demand(
                 criterion=entity.criterion, kind="has", words=words, entity=_bare(entity), confidence=confidence
             )
+
+
+def _is_said(entity: Entity, document: Document) -> bool:
+    """What a person's rule leaves out bars nobody, but that alone does not mean that the trial allows it."""
+    criterion = document.criteria[entity.criterion or 0]
+    excepted = any(each.start <= entity.start < each.end for each in criterion.exemptions)
+    return criterion.reader != "person" or excepted or entity.role_cue is not None or "role" in entity.corrected
 
 
 def _bare(entity: Entity) -> Entity:

@@ -1,7 +1,9 @@
-"""The three results as CSV, and the words and the small plot that terminals and pages share."""
+"""The three results as tables, and the words and the small plot that terminals and pages share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
+from itertools import islice
 
 from eligo.comparing.concepts import VERBS, ConceptPrevalence
 from eligo.comparing.drafts import Comparison, Likeness, Standing
@@ -14,6 +16,12 @@ _SHARE = ("trials", "share", "outright", "doubtful")
 _LIKENESS = ("verb", "name", "peers", "share", "doubtful", "usual")
 _STANDING = ("side", "words", "number", "unit", "peers", "stricter", "same", "looser", "doubtful", "median")
 _MOST_BARS = 15
+_MOST_ROWS_DRAWN = 60
+_LONGEST_CELL = 120
+
+Found = Thresholds | ConceptPrevalence | Comparison
+# A header and its rows.
+Table = tuple[Sequence[str], Iterator[Sequence[object]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,33 +67,60 @@ def phrase_left_out(found: Comparison) -> str:
     return f"Left out of the peers for having the draft's id: {found.left_out:,}."
 
 
-def thresholds_csv(found: Thresholds) -> Iterator[bytes]:
+def table_of(found: Found) -> Table:
+    if isinstance(found, Thresholds):
+        return _thresholds(found)
+    return _concepts(found) if isinstance(found, ConceptPrevalence) else _comparison(found)
+
+
+def as_csv(found: Found) -> Iterator[bytes]:
+    return write_csv(*table_of(found))
+
+
+def as_html(found: Found) -> str:
+    """The first rows, for a notebook. The classes keep Jupyter from taking dollar signs for mathematics."""
+    header, rows = table_of(found)
+    shown = [_html_row("th", header), *(_html_row("td", row) for row in islice(rows, _MOST_ROWS_DRAWN))]
+    rest = f"<p>and {more:,} more rows: to_rows() gives them all</p>" if (more := sum(1 for _ in rows)) else ""
+    return f'<div class="tex2jax_ignore mathjax_ignore"><table>{"".join(shown)}</table>{rest}</div>'
+
+
+def _html_row(tag: str, cells: Sequence[object]) -> str:
+    words = (
+        "" if cell is None else phrase_number(round(cell, 3)) if isinstance(cell, float) else str(cell)
+        for cell in cells
+    )
+    short = (each[:_LONGEST_CELL] + "…" * (len(each) > _LONGEST_CELL) for each in words)
+    return f"<tr>{''.join(f'<{tag}>{escape(each)}</{tag}>' for each in short)}</tr>"
+
+
+def _thresholds(found: Thresholds) -> Table:
     if found.measure is None:
-        return write_csv(("measure", "trials", "doubtful"), ((m.name, m.trials, m.doubtful) for m in found.measures))
+        return ("measure", "trials", "doubtful"), ((each.name, each.trials, each.doubtful) for each in found.measures)
     rows = (
         (
             found.measure,
-            *_cells(limit, _BOUNDS),
-            len(limit.trials),
-            limit.conditional,
-            limit.doubtful,
-            ";".join(limit.trials),
+            *_cells(each, _BOUNDS),
+            len(each.trials),
+            each.conditional,
+            each.doubtful,
+            ";".join(each.trials),
         )
-        for limit in found.limits
+        for each in found.limits
     )
-    return write_csv(("measure", *_BOUNDS, "trials", "conditional", "doubtful", "ids"), rows)
+    return ("measure", *_BOUNDS, "trials", "conditional", "doubtful", "ids"), rows
 
 
-def concepts_csv(found: ConceptPrevalence) -> Iterator[bytes]:
+def _concepts(found: ConceptPrevalence) -> Table:
     own = ("id", "name", "type", "trials", "named")
     rows = (
         (*_cells(concept, own), *(cell for verb in VERBS for cell in _cells(getattr(concept, verb), _SHARE)))
         for concept in found.concepts
     )
-    return write_csv((*own, *(f"{verb}_{name}" for verb in VERBS for name in _SHARE)), rows)
+    return (*own, *(f"{verb}_{name}" for verb in VERBS for name in _SHARE)), rows
 
 
-def comparison_csv(found: Comparison) -> Iterator[bytes]:
+def _comparison(found: Comparison) -> Table:
     def rows(place: tuple[object, ...], test: Likeness | None) -> Iterator[tuple[object, ...]]:
         for standing in (test and test.standings) or (None,):
             yield *place, *_cells(test, _LIKENESS), *_cells(standing, _STANDING)
@@ -97,7 +132,7 @@ def comparison_csv(found: Comparison) -> Iterator[bytes]:
     ]
     lacking = [rows((True, None, None, None, None), test) for test in found.lacking]
     header = ("lacking", "number", "section", "text", "check", *_LIKENESS, *(f"limit_{name}" for name in _STANDING))
-    return write_csv(header, (row for some in (*own, *lacking) for row in some))
+    return header, (row for some in (*own, *lacking) for row in some)
 
 
 def _cells(record: object, names: tuple[str, ...]) -> Iterator[object]:

@@ -57,6 +57,12 @@ class Thresholds:
     measures: tuple[Measure, ...] = ()
     format_version: int = 1
 
+    def _repr_html_(self) -> str:
+        """Jupyter shows this."""
+        from eligo.comparing.tables import as_html
+
+        return as_html(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Placed:

@@ -206,6 +206,7 @@ profiles = Table(
     Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("trial", Integer, primary_key=True),
     Column("version", Integer, nullable=False),
+    Column("measured", LargeBinary, nullable=False),
     Column("content", LargeBinary, nullable=False),
 )
 

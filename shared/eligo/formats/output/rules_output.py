@@ -1,6 +1,6 @@
 """A row for each test of the logic, turned to what a candidate must meet, with its numbers as numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from eligo.documents.demands import Demand, demands_of, passing
 from eligo.documents.document import Document
@@ -17,13 +17,17 @@ _COLUMNS = (
 
 
 def write(documents: Iterable[Document]) -> Iterator[bytes]:
+    return write_csv(*rules_table(documents))
+
+
+def rules_table(documents: Iterable[Document]) -> tuple[Sequence[str], Iterator[Sequence[object]]]:
     """A document that has no test still gets a row, which shows its status."""
     rows = (
         {"id": document.id, "status": document.status, "error": document.error, **row}
         for document in documents
         for row in list(_rows(document)) or [{}]
     )
-    return write_csv(_COLUMNS, ([row.get(column) for column in _COLUMNS] for row in rows))
+    return _COLUMNS, ([row.get(column) for column in _COLUMNS] for row in rows)
 
 
 def _rows(document: Document) -> Iterator[Mapping[str, object]]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import msgspec
 
 from eligo.comparing.drafts import Comparison
-from eligo.comparing.tables import comparison_csv
+from eligo.comparing.tables import as_csv
 from eligo.jobs.contract import Result, ResultFormat
 
 
 def _csv(job: Result, view: None) -> Iterator[bytes]:
-    return comparison_csv(msgspec.json.decode(next(job.outputs("count")), type=Comparison))
+    return as_csv(msgspec.json.decode(next(job.outputs("count")), type=Comparison))
 
 
 FORMATS = {

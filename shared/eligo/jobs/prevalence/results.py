@@ -8,14 +8,14 @@ import msgspec
 
 from eligo.categories.prevalence import Frequency, Prevalence
 from eligo.comparing.concepts import ConceptPrevalence
-from eligo.comparing.tables import concepts_csv
+from eligo.comparing.tables import as_csv
 from eligo.formats.tables import write_csv
 from eligo.jobs.contract import Result, ResultFormat
 
 
 def _csv(job: Result, view: None) -> Iterator[bytes]:
     if concepts := next(job.outputs("count_concepts"), None):
-        return concepts_csv(msgspec.json.decode(concepts, type=ConceptPrevalence))
+        return as_csv(msgspec.json.decode(concepts, type=ConceptPrevalence))
     found = msgspec.json.decode(next(job.outputs("count")), type=Prevalence)
     measures = [field.name for field in fields(Frequency)]
     header = ["category", "name", "group", *measures, *(f"{measure}_with_registry" for measure in measures)]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import msgspec
 
-from eligo.comparing.tables import thresholds_csv
+from eligo.comparing.tables import as_csv
 from eligo.comparing.thresholds import Thresholds
 from eligo.jobs.contract import Result, ResultFormat
 
 
 def _csv(job: Result, view: None) -> Iterator[bytes]:
-    return thresholds_csv(msgspec.json.decode(next(job.outputs("count")), type=Thresholds))
+    return as_csv(msgspec.json.decode(next(job.outputs("count")), type=Thresholds))
 
 
 FORMATS = {

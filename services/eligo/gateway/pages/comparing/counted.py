@@ -1,8 +1,8 @@
 """What these pages share: a job's trials, and the page that a count opens."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from flask import abort, render_template, request
 
@@ -27,28 +27,33 @@ _PART_WORDS = {
 }
 
 
+class _Source(NamedTuple):
+    store: Database
+    job: str
+    kind: str
+    limits_only: bool
+    corrections: object
+
+
 def counting_job(job_id: str, kind: str) -> Job:
     """An annotate job, which is counted as it stands, or a job of this kind, which kept what it counted."""
     own = get_job(database(), caller(), job_id).kind
     return succeeded_job(job_id, own if own == "annotate" else kind)
 
 
-def counted(job: Job, count: Callable[[Iterable[Profile]], Count]) -> Count:
+def counted(job: Job, count: Callable[[Iterable[Profile]], Count], *, limits_only: bool = False) -> Count:
     """`count` of the job's trials. It is worked out again only once somebody has corrected one of them."""
-    return cast(Count, _counted(database(), job.id, job.kind, count, correction_state(database(), job.id)))
+    source = _Source(database(), job.id, job.kind, limits_only, correction_state(database(), job.id))
+    return cast(Count, _counted(source, count))
 
 
 @lru_cache(_COUNTS_KEPT)
-def _counted(
-    store: Database, job_id: str, kind: str, count: Callable[[Iterable[Profile]], object], _corrections: object
-) -> object:
-    return count(_profiles(store, StoredResult(store, job_id, kind)))
-
-
-def _profiles(store: Database, job: StoredResult) -> Iterator[Profile]:
-    if job.kind != "annotate":
-        return kept_profiles(job)
-    return stored_profiles(store, job.id) or profiles_of(job.annotated("apply"))
+def _counted(source: _Source, count: Callable[[Iterable[Profile]], object]) -> object:
+    result = StoredResult(source.store, source.job, source.kind)
+    if source.kind != "annotate":
+        return count(kept_profiles(result))
+    stored = stored_profiles(source.store, source.job, limits_only=source.limits_only)
+    return count(stored or profiles_of(result.annotated("apply")))
 
 
 def trials_page(job: Job, title: str, evidence: Iterable[Evidence], *, back: str, source: str = "input") -> str:

@@ -7,7 +7,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from eligo.comparing.profiles import Profile
-from eligo.comparing.tables import thresholds_csv
+from eligo.comparing.tables import as_csv
 from eligo.comparing.thresholds import Limit, Limits, Measure, Thresholds
 from eligo.comparing.topics import measure_named
 from eligo.gateway.pages.comparing.counted import counted, counting_job, trials_page
@@ -56,12 +56,12 @@ def trials(job_id: str) -> str:
 def table(job_id: str) -> ResponseReturnValue:
     found, _, _ = _asked(counting_job(job_id, "thresholds"))
     headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": "attachment; filename=thresholds.csv"}
-    return b"".join(thresholds_csv(found)), headers
+    return b"".join(as_csv(found)), headers
 
 
 def _asked(job: Job) -> tuple[Thresholds, str | None, Sequence[Measure]]:
     """The measure of the address, else of the job, else the commonest; its unit; and all measures."""
-    limits, measures = counted(job, _count)
+    limits, measures = counted(job, _count, limits_only=True)
     asked = request.args if request.args.get("measure", "").strip() else job.options
     name, unit = asked.get("measure") or next((each.name for each in measures), None), asked.get("unit") or None
     return limits.thresholds(name, unit), unit, measures

@@ -14,5 +14,6 @@ def upgrade() -> None:
         sa.Column("job", sa.Text(), sa.ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("trial", sa.Integer(), primary_key=True),
         sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("measured", sa.LargeBinary(), nullable=False),
         sa.Column("content", sa.LargeBinary(), nullable=False),
     )
