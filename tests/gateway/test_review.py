@@ -136,6 +136,25 @@ def test_the_second_to_save_is_told_and_loses_nothing(http, job, editor):
     assert forms(http, job)[6] == 'has("stroke")'
 
 
+def test_a_skipped_criterion_waits_for_the_next_round_and_holds_back_its_lead_in(http, job):
+    url, seen = http.get(f"/jobs/{job}/review/next?trial=1").location, []
+    while "/criteria/" in url:
+        seen.append(int(re.search(r"criteria/(\d+)", url)[1]))
+        page = Editor(http, url)
+        skip = unescape(re.search(r'href="([^"]*)" data-key="s"', page.response.text)[1])
+        url = http.get(skip if seen[-1] == 4 else page.press("save").response.location).location
+    assert seen == [6, 4, 5, 1, 2]
+    assert "criteria/4?" in http.get(f"/jobs/{job}/review/next?trial=1").location
+
+
+def test_a_lead_in_says_what_accepting_it_takes_in_and_can_be_saved_alone(http, job, editor):
+    page = editor(3)
+    assert re.search("Psoriasis ⚑ needs a look.*Accept with its 2 items", words(page.response))
+    page.press("save-line", p0_join="all of")
+    found = [(own["form"], own["accepted"], own["confidence"]) for own in criteria(http, job)[2:4]]
+    assert found == [("item(1) and item(2)", True, 0.7), ('has("Psoriasis")', False, 0.7)]
+
+
 class TestOnEachDatabase:
     @pytest.fixture
     def settings(self, each_database):
@@ -146,14 +165,14 @@ class TestOnEachDatabase:
         while "/criteria/" in url:
             seen.append(int(re.search(r"criteria/(\d+)", url)[1]))
             url = http.get(Editor(http, url).press("save").response.location).location
-        assert seen == [6, 3, 1, 2]
+        assert seen == [6, 4, 3, 1, 2]
         assert [(own["confidence"], own["corrected"]) for own in criteria(http, job)] == [(1, False)] * 6
         assert "Every criterion is accepted" in words(http.get(url))
         assert re.search(r"6 of 12 left.*Accepted by operator, 2\d{3}-", words(http.get(f"/jobs/{job}/review")))
         assert "trials/2/criteria/6?queue=job" in http.get(f"/jobs/{job}/review/next").location
-        assert http.post(f"/jobs/{job}/review/undo/2?trial=1").location.endswith("criteria/3?queue=trial")
-        assert [own["confidence"] for own in criteria(http, job)] == [1, 1, 0.6, 0.7, 0.85, 1]
-        assert http.post(f"/jobs/{job}/review/undo/2").status_code == 409
+        assert http.post(f"/jobs/{job}/review/undo/3?trial=1").location.endswith("criteria/3?queue=trial")
+        assert [own["confidence"] for own in criteria(http, job)] == [1, 1, 0.6, 1, 0.85, 1]
+        assert http.post(f"/jobs/{job}/review/undo/3").status_code == 409
 
     def test_the_route_corrects_previews_refuses_and_keeps_a_history(self, http, job, correct):
         before = http.get(f"/v1/jobs/{job}/result").data
@@ -203,6 +222,26 @@ def test_concepts_are_searched_by_name_and_a_trial_remembers_its_cohort(http, jo
     assert "This cohort is stale" in http.get(f"/jobs/{job}/trials/1").text
     [kept] = http.get(f"/v1/lexicons/{vocabulary}").json["card"]["accepted"]
     assert (kept["text"], kept["concept_ids"]) == ("eczema", [int(concept)])
+
+
+def test_an_accepted_suggestion_is_a_site_override_for_later_trials(http, work, tmp_path):
+    vocabulary = imported_vocabulary(http, work, tmp_path)
+
+    def annotated():
+        body = {"text": "Exclusion Criteria:\n* Epileptiform\n* Asthmatic\n", "id": "a"}
+        job = http.post("/v1/jobs/annotate", json={"documents": [body], "vocabulary": vocabulary}).json["id"]
+        work(job)
+        return job, [[(c["name"], c["match"]) for c in own["entities"][0]["concepts"]] for own in criteria(http, job)]
+
+    job, offered = annotated()
+    assert (offered[0][0], offered[1][0]) == (("Epilepsy", "suggested"), ("Asthma", "suggested"))
+    first, second = (own["entities"][0] for own in criteria(http, job))
+    Editor(http, f"/jobs/{job}/trials/1/criteria/1").press("save")
+    assert annotated()[1] == offered
+    Editor(http, f"/jobs/{job}/trials/1/criteria/1").press("save", T1_concept=first["concepts"][0]["id"])
+    change = {"id": second["id"], "concepts": [second["concepts"][0]["id"]]}
+    http.post(f"/v1/jobs/{job}/trials/1/criteria/2", json={"entities": [change]})
+    assert annotated()[1] == [[("Epilepsy", "override")], [("Asthma", "override")]]
 
 
 def test_an_edited_export_becomes_corrections_and_leaves_those_made_since(http, job, correct):

@@ -12,6 +12,7 @@ from eligo.core.errors import InputError
 from eligo.documents.splitting import SPLITTER_VERSION
 from eligo.lexicon.loading import load_lexicon
 from eligo.lexicon.omop.linking import load_linker
+from eligo.lexicon.omop.overrides import Accepted, accepted_on
 from eligo.lexicon.things.table import version as things_version
 from eligo.tagger.loading import load_tagger
 
@@ -33,6 +34,7 @@ class ComponentFiles:
     classifier: Path | None = None
     vocabulary: Path | None = None
     concept_overrides: Path | None = None
+    accepted: tuple[Accepted, ...] = ()
     # So that nothing remembered under these files is used once one of them was damaged or removed.
     cache_generation: int = field(default_factory=generation)
 
@@ -86,7 +88,7 @@ def files_for(stored: Mapping[str, tuple[Mapping[str, Any], Path]]) -> Component
         if role in paths:
             raise InputError(f"Two options each name {_ROLE_NAMES[role]}. Give one.")
         paths[role] = path
-    return ComponentFiles(**paths)
+    return ComponentFiles(**paths, accepted=tuple(row for card, _ in stored.values() for row in accepted_on(card)))
 
 
 def _role(card: Mapping[str, Any]) -> str:
@@ -104,7 +106,7 @@ def load_components(files: ComponentFiles, cache: Path) -> Components:
         reader=tagger if tagger.spec.labels.forms else cached_tagger(None),
         categorizer=cached_tagger(None) if uncategorized else tagger,
         classifier=_classifier(files.classifier) if files.classifier else None,
-        linker=load_linker(files.vocabulary, files.concept_overrides) if files.vocabulary else None,
+        linker=load_linker(files.vocabulary, files.concept_overrides, files.accepted) if files.vocabulary else None,
     )
 
 

@@ -14,6 +14,7 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotate.options import KIND
 from eligo.lexicon.omop.linking import Linker, load_linker
+from eligo.lexicon.omop.overrides import accepted_on
 from eligo.store.access import OPERATOR
 from eligo.store.catalog import get_resource
 from eligo.store.copies import cached_copy
@@ -39,7 +40,7 @@ def annotated(trials: Trials, **options: Any) -> Iterator[Document]:
 def linker_named(vocabulary: str) -> Linker:
     with closing(open_database(Settings.from_environment())) as database:
         resource = get_resource(database, OPERATOR, KIND.resources["vocabulary"], vocabulary)
-        return load_linker(cached_copy(database, resource.artifact))
+        return load_linker(cached_copy(database, resource.artifact), accepted=accepted_on(resource.card))
 
 
 def _several(trials: Trials) -> Iterable[Trial]:

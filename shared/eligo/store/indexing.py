@@ -51,14 +51,14 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
     entities: dict[int | None, list[Entity]] = defaultdict(list)
     for entity in document.entities:
         entities[entity.criterion].append(entity)
-    rules = Rules(document)
+    rules, held = Rules(document), _above_doubtful(document)
     for position, criterion in enumerate(document.criteria):
         place = {"job": job_id, "trial": trial, "criterion": position}
         linked = (entity for entity in entities[position] if entity.matched_concepts and entity.type in MAIN_TYPES)
         rows[criteria].append(
             place
             | {"section": criterion.section, "text": criterion.text}
-            | {"rule": str(rules.of(criterion))}
+            | {"rule": str(rules.of(criterion)), "held": position in held}
             | {"confidence": NO_CONFIDENCE if criterion.confidence is None else criterion.confidence}
             | {"category": _listed(category.id for category in criterion.categories)}
             | {"entity_type": _listed(sorted(entity.type for entity in entities[position]))}
@@ -66,6 +66,14 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
         )
     if document.status == "ok":
         rows[profiles].append(profile_row(job_id, trial, document))
+
+
+def _above_doubtful(document: Document) -> set[int | None]:
+    found: set[int | None] = set()
+    for index, criterion in reversed([*enumerate(document.criteria)]):
+        if criterion.doubtful or index in found:
+            found.add(criterion.parent)
+    return found
 
 
 def _listed(items: Iterable[str]) -> str:

@@ -33,8 +33,9 @@ class Progress:
 def waiting(
     database: Database, job_id: str, trial: int | None, *, after: Place | None = None, most: int = 1
 ) -> list[Place]:
-    """Of one trial, or of all."""
-    query = select(*_ORDER).where(*_scope(job_id, trial)).filter_by(accepted=False).order_by(*_ORDER).limit(most)
+    """Of one trial, or of all. Accepting a lead-in accepts its items, so it waits until none of them needs a look."""
+    query = select(*_ORDER).where(*_scope(job_id, trial)).filter_by(accepted=False, held=False)
+    query = query.order_by(*_ORDER).limit(most)
     with database.read() as sql:
         return [Place(*row) for row in sql.execute(query.where(tuple_(*_ORDER) > after) if after else query)]
 

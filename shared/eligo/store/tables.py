@@ -197,6 +197,8 @@ criteria = Table(
     Column("rule", AnyText, nullable=False, server_default=""),
     Column("confidence", Double, nullable=False, server_default="-1"),
     Column("accepted", Boolean, nullable=False, server_default=false()),
+    # An item nested under it needs a look, which accepting it would skip.
+    Column("held", Boolean, nullable=False, server_default=false()),
     Index("criteria_to_review", "job", "accepted", "confidence", "trial", "criterion"),
 )
 

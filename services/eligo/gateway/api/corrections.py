@@ -1,5 +1,6 @@
 """`/v1/jobs/{id}/trials` and `/corrections`: an annotate job's criteria as they stand, and changes to them."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from marshmallow import Schema, fields
 from msgspec import Meta
 
 from eligo.core.errors import InputError
-from eligo.documents.entity import Role
+from eligo.documents.entity import Entity, Role
 from eligo.documents.rules import Rules
 from eligo.gateway import reviews
 from eligo.gateway.api.requests import fields_of
@@ -43,6 +44,9 @@ class EntityChange:
         None
     )
     removed: bool = False
+    remember: Annotated[
+        bool | None, Meta(description="Give later trials these `concepts` too. By default, if they were suggested.")
+    ] = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -107,9 +111,13 @@ def correct_criterion(body: Json, job_id: str, trial: int, criterion: int) -> Js
     """Correct, accept, split or join a criterion."""
     job, change = succeeded_job(job_id, "annotate"), parse_options(body, CriterionChange)
     review = load_review(job.id, trial - 1)
-    edit = _edit(change, review, criterion - 1, Choices(job.id, trial - 1, review.original))
+    choices = Choices(job.id, trial - 1, review.original)
+    edit = _edit(change, review, criterion - 1, choices)
+    preview = review.revised(edit)
     if change.preview:
-        return _trial(review.revised(edit))
+        return _trial(preview)
+    for entity in _remembered(change, review, preview):
+        choices.remember(entity)
     return _trial(save_edits(job.id, trial - 1, [edit]))
 
 
@@ -159,6 +167,14 @@ def _edit(change: CriterionChange, review: Review, index: int, choices: Choices)
         categories=choices.categories(change.categories) if change.categories else None,
         **{name: getattr(change, name) for name in ("revision", "reset", "form", "accept", "split", "join")},
     )
+
+
+def _remembered(change: CriterionChange, before: Review, after: Review) -> Iterator[Entity]:
+    offered = {(e.id, c.id) for e in before.document.entities for c in e.concepts if c.match == "suggested"}
+    for own in change.entities:
+        suggested = any((own.id, name) in offered for name in own.concepts or ())
+        if own.remember or (suggested and own.remember is None):
+            yield from (e for e in after.document.entities if (e.id == own.id if own.id else e.spans == own.spans))
 
 
 def _trial(review: Review) -> Json:

@@ -44,7 +44,8 @@ async function step(action) {
   form.replaceWith(fresh);
   const problem = fresh.querySelector("#problem p");
   const part = fresh.querySelector("[data-part][open] > summary");
-  const again = focused !== "action" && fresh.querySelector(`[name="${CSS.escape(focused ?? "")}"]`);
+  const focusing = action.startsWith("suggest ") ? `${action.split(" ")[1]}.search` : focused;
+  const again = focusing !== "action" && fresh.querySelector(`[name="${CSS.escape(focusing ?? "")}"]`);
   if (again) again.closest("details")?.setAttribute("open", "");
   (fresh.querySelector("#cut button") ?? part ?? (again || fresh.querySelector("#p0"))).focus();
   problem?.scrollIntoView({ block: "nearest" });
@@ -98,7 +99,12 @@ document.addEventListener("selectionchange", () => {
 
 document.addEventListener("keydown", (event) => {
   const inField = event.target.matches("select, textarea, input:not([type=checkbox], [type=radio])");
-  if (event.key === "Escape" && inField) return (event.target.closest("details")?.firstElementChild ?? document.getElementById("p0")).focus();
+  if (event.key === "Escape" && inField) return (event.target.closest("details")?.firstElementChild ?? document.querySelector("#tools button")).focus();
+  // Typed words are not yet anything: the next key says what they become.
+  if (event.key === "Enter" && event.target.name === "words" && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    return document.querySelector("#tools button").focus();
+  }
   const saving = event.key === "Enter" && (event.ctrlKey || event.metaKey);
   if (event.repeat || (!saving && (inField || event.ctrlKey || event.metaKey || event.altKey))) return;
   const control = document.querySelector(`[data-key="${CSS.escape(saving ? "a" : event.key.toLowerCase())}"]`);

@@ -17,6 +17,7 @@ from eligo.jobs.annotating import annotate, concept_overrides, plan_annotation
 from eligo.jobs.cohort.options import CohortOptions
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.lexicon.omop.linking import Linker, load_linker
+from eligo.lexicon.omop.overrides import accepted_on
 
 __all__ = ["annotate", "build", "plan", "start"]
 
@@ -59,7 +60,7 @@ def build(context: Context, options: CohortOptions, payload: Payload) -> Outcome
 def _linker(context: Context) -> Linker:
     vocabulary = context.resource("vocabulary")
     assert vocabulary
-    return load_linker(context.path(vocabulary.artifact), concept_overrides(context))
+    return load_linker(context.path(vocabulary.artifact), concept_overrides(context), accepted_on(vocabulary.card))
 
 
 def _overrides(context: Context) -> list[Override]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eligo.core.errors import InputError
 from eligo.formats.tables import Row
@@ -27,6 +27,11 @@ class Accepted(NamedTuple):
     text: str
     type: str
     concept_ids: tuple[int, ...]
+
+
+def accepted_on(card: Mapping[str, Any]) -> tuple[Accepted, ...]:
+    """A vocabulary's card keeps them."""
+    return tuple(Accepted(row["text"], row["type"], tuple(row["concept_ids"])) for row in card.get("accepted", ()))
 
 
 @dataclass(frozen=True, slots=True)

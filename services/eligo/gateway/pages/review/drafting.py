@@ -5,7 +5,7 @@ from dataclasses import replace
 from eligo.categories.builtin import NONE
 from eligo.documents.criterion import CategoryScore
 from eligo.gateway.choosing import Choices
-from eligo.gateway.pages.review.entity_fields import entity_changes, key_for
+from eligo.gateway.pages.review.entity_fields import ask_for_suggestions, entity_changes, key_for
 from eligo.gateway.pages.review.rule_fields import RuleFields, Typed
 from eligo.meaning.forms.parsing import parse_form
 from eligo.meaning.forms.printing import print_form
@@ -16,7 +16,7 @@ from eligo.review.reviewing import Review
 from eligo.review.selection import Selection
 
 # Buttons that leave the rule as its fields have it.
-_PLAIN = ("save", "preview", "live", "entity", "none", "split", "join", "save-split", "save-join")
+_PLAIN = ("save", "preview", "live", "entity", "suggest", "none", "split", "join")
 
 
 class Drafting:
@@ -50,12 +50,15 @@ class Drafting:
         if "draft" in typed:
             form = self._form(verb, target or typed.get("to", ""), selection)
             unchanged = _tidy(form) == _tidy(self.meaning.forms[self.line])
-            first = replace(first, form=None if unchanged else print_form(_tidy(form), passage, self.line), accept=True)
+            written = None if unchanged else print_form(_tidy(form), passage, self.line)
+            first = replace(first, form=written, accept=verb != "save-line")
         if verb == "entity":
             typed.add("added", key_for([self.meaning.family.to_source(span) for span in selection.phrase]))
         if verb == "none":
             typed["main"] = NONE
         drafted = self.review.revised(first)
+        if verb == "suggest":
+            ask_for_suggestions(drafted, self.index, target, typed)
         entities = tuple(entity_changes(drafted, self.index, self.choices, typed))
         edits = [first, Edit(criterion=self.index, entities=entities, categories=self._categories())]
         self.preview = drafted.revised(edits[1])
@@ -76,7 +79,7 @@ class Drafting:
             return parse_form(typed["form"], passage, self.line)
         fields = self.rule_fields()
         fields.read(typed)
-        if verb not in _PLAIN:
+        if verb.partition("-")[0] not in _PLAIN:
             self.opened = fields.act(verb, target, selection)
         return fields.outline.form()
 

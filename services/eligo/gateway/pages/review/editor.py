@@ -43,7 +43,7 @@ def save(job_id: str, number: int, line: int) -> ResponseReturnValue:
         if not action.startswith(("save", "reset")):
             return _page(job, number, drafting)
         edits[0] = replace(edits[0], revision=request.form.get("revision"))
-        if action == "save" and request.form.get("revision") in (None, drafting.review.revision(drafting.index)):
+        if action != "reset" and request.form.get("revision") in (None, drafting.review.revision(drafting.index)):
             remember_concepts(drafting.preview, drafting.index, drafting.choices, request.form)
         review = save_edits(job.id, number - 1, edits)
     except ConflictError:
@@ -53,10 +53,10 @@ def save(job_id: str, number: int, line: int) -> ResponseReturnValue:
         return _page(job, number, drafting, error=str(error), conflict=stale), 422
     index = index_at(review.document, drafting.review.correction(drafting.index).start)
     queue = Queue.asked(job, number)
-    if action == "save" and queue:
-        return redirect(queue.url_after(drafting.review, number - 1, drafting.index), 303)
-    if action.startswith("save-") or queue:
-        return redirect(url_for(".form", job_id=job.id, number=number, line=index + 1, **request.args), 303)  # type: ignore[arg-type]
+    if queue:
+        return redirect(queue.url_next() if action == "save" else queue.url_at(number - 1, index), 303)
+    if action in ("save-split", "save-join"):
+        return redirect(url_for(".form", job_id=job.id, number=number, line=index + 1), 303)
     return redirect(url_for("page_trial.show", job_id=job.id, number=number, _anchor=f"c{index + 1}"), 303)
 
 
@@ -102,6 +102,7 @@ def _page(job: Job, number: int, drafting: Drafting, **said: Any) -> str:
         stored=lines_of(review.document, only={index})[0],
         line=next(own for own in lines if own.index == index),
         family=[(meaning.passage.lines[at].start, own) for (at, _), own in zip(family, lines, strict=True)],
+        unseen=[at for _, at in family if at > index and not review.correction(at).accepted],
         guessed=any(place.unsure for place in places(meaning.forms[drafting.line])),
         root=drafting.rule_fields().root,
         unnamed=[(item, shown[at] + 1) for item, at in items if Item(item) not in leaves(drafting.form)],

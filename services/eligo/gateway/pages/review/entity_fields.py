@@ -6,14 +6,19 @@ from dataclasses import dataclass, replace
 from typing import cast, get_args
 
 from eligo.core.errors import InputError
+from eligo.documents.cleaning import clean_text
 from eligo.documents.entity import Concept, Entity, Role
 from eligo.documents.span import Span
 from eligo.gateway.choosing import Choices
 from eligo.gateway.pages.review.rule_fields import Typed
+from eligo.meaning.fields.naming import DESCRIBING
 from eligo.review.corrections import EntityCorrection
 from eligo.review.reviewing import Review
 
 _SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
+
+# Where concepts are suggested the box is ticked from the start, and then counts only once one has been chosen.
+_IF_CHOSEN = "if chosen"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,6 +29,8 @@ class EntityRow:
     concept: Concept | None
     offered: Sequence[Concept]
     unfound: bool
+    # The value of the ticked box that keeps the concept for later trials, or "".
+    remember: str
 
 
 def key_for(spans: Sequence[Span]) -> str:
@@ -31,10 +38,15 @@ def key_for(spans: Sequence[Span]) -> str:
 
 
 def entity_rows(review: Review, index: int, choices: Choices, typed: Typed) -> Iterator[EntityRow]:
-    for key, (entity, removed) in _entities(review, index).items():
+    """The things first, then what describes them."""
+    models = {entity.id: entity.concepts for entity in review.original.entities}
+    for key, (entity, removed) in sorted(
+        _entities(review, index).items(), key=lambda row: row[1][0].type in DESCRIBING
+    ):
         words = typed.get(f"{key}.search", "").strip()
         found = _found(choices, words, entity) if words else ()
-        offered = {concept.id: concept for concept in (*entity.concepts, *found)}
+        offered = {concept.id: concept for concept in (*models.get(key, ()), *entity.concepts, *found)}
+        suggested = any(concept.match == "suggested" for concept in entity.concepts)
         yield EntityRow(
             key=key,
             entity=entity,
@@ -42,7 +54,14 @@ def entity_rows(review: Review, index: int, choices: Choices, typed: Typed) -> I
             concept=_linked(entity),
             offered=[*offered.values()],
             unfound=bool(words and not found),
+            remember=typed.get(f"{key}.remember", _IF_CHOSEN if suggested and f"{key}.type" not in typed else ""),
         )
+
+
+def ask_for_suggestions(review: Review, index: int, key: str, typed: Typed) -> None:
+    if known := _entities(review, index).get(key):
+        typed[f"{key}.search"] = clean_text(known[0].text)
+        typed.setdefault(f"{key}.remember", _IF_CHOSEN)
 
 
 def entity_changes(review: Review, index: int, choices: Choices, typed: Typed) -> Iterator[EntityCorrection]:
@@ -72,7 +91,8 @@ def entity_changes(review: Review, index: int, choices: Choices, typed: Typed) -
 
 def remember_concepts(review: Review, index: int, choices: Choices, typed: Typed) -> None:
     for key, (entity, removed) in _entities(review, index).items():
-        if f"{key}.remember" in typed and not removed:
+        box = typed.get(f"{key}.remember")
+        if box and not removed and (box != _IF_CHOSEN or "concepts" in entity.corrected):
             choices.remember(entity)
 
 

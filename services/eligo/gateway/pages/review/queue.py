@@ -57,7 +57,12 @@ class Queue:
 
     def url_at(self, trial: int, index: int) -> str:
         scope = "job" if self.number is None else "trial"
-        return url_for("page_correct.form", job_id=self.job.id, number=trial + 1, line=index + 1, queue=scope)
+        place = {"job_id": self.job.id, "number": trial + 1, "line": index + 1}
+        return url_for("page_correct.form", **place, queue=scope, after=request.args.get("after"))  # type: ignore[arg-type]
+
+    def url_next(self) -> str:
+        """`after` is the last criterion that was skipped."""
+        return self.url("go_on", after=request.args.get("after"))
 
     def url_after(self, review: Review, trial: int, index: int) -> str:
         confidence = review.document.criteria[index].confidence
