@@ -3,11 +3,14 @@
 import io
 import re
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
 
+from eligo.annotation.components import load_components
 from eligo.core.settings import Settings
 from tests.gateway.reviewed import READINGS, Editor, corrected, criteria, imported_vocabulary, stated_job
+from tests.meaning.stated import stated
 from tests.review.test_exported import GOUT_REQUIRED, rewritten
 
 FORMS = [form for form, _ in READINGS]
@@ -224,11 +227,20 @@ def test_concepts_are_searched_by_name_and_a_trial_remembers_its_cohort(http, jo
     assert (kept["text"], kept["concept_ids"]) == ("eczema", [int(concept)])
 
 
-def test_an_accepted_suggestion_is_a_site_override_for_later_trials(http, work, tmp_path):
+def test_an_accepted_suggestion_is_a_site_override_for_later_trials(http, work, tmp_path, monkeypatch):
     vocabulary = imported_vocabulary(http, work, tmp_path)
 
+    document = stated(
+        "Exclusion Criteria:\n* [Epileptiform]\n* [Asthmoid]\n", 'not has("Epileptiform")', 'not has("Asthmoid")'
+    ).document
+
+    def annotator_for(files, settings):
+        return SimpleNamespace(annotate=lambda *_: load_components(files, settings.cache).linker.link(document))
+
+    monkeypatch.setattr("eligo.jobs.annotating.annotator_for", annotator_for)
+
     def annotated():
-        body = {"text": "Exclusion Criteria:\n* Epileptiform\n* Asthmatic\n", "id": "a"}
+        body = {"id": "a", "text": document.text}
         job = http.post("/v1/jobs/annotate", json={"documents": [body], "vocabulary": vocabulary}).json["id"]
         work(job)
         return job, [[(c["name"], c["match"]) for c in own["entities"][0]["concepts"]] for own in criteria(http, job)]
