@@ -98,3 +98,25 @@ def test_one_telling_heading_ends_the_exclusions(text):
 )
 def test_items_and_groups_of_criteria_end_nothing(text):
     assert sections(text)[-1][1] == "Gout"
+
+
+@pytest.mark.parametrize(
+    ("heading", "arm"),
+    [
+        ("Key Exclusion Criteria PHASE 1 and PHASE 2", "PHASE 1 and PHASE 2"),
+        ("COHORT B Key Exclusion Criteria", "COHORT B"),
+        ("Exclusion criteria - Parts A and B", "Parts A and B"),
+        ("Phase 2 Exclusion", "Phase 2"),
+        ("Exclusion Arm 2", "Arm 2"),
+    ],
+)
+@pytest.mark.parametrize("items", [" • Stroke • Gout", " 1) Stroke; 2) Gout", "\n- Stroke\n- Gout"])
+def test_a_heading_with_its_part_needs_no_colon(heading, arm, items):
+    criteria = split(f"Inclusion Criteria:\n\n• Asthma\n\n{heading}{items}")
+    assert [(c.section, c.text.rstrip(";")) for c in criteria] == SECTIONS
+    assert [c.arm for c in criteria] == [None, arm, arm]
+
+
+def test_a_criterion_before_such_a_heading_is_kept():
+    found = sections("Inclusion Criteria:\n\nAdults\n\nAsthma Exclusion Criteria • Stroke • Gout")
+    assert found == [("inclusion", "Adults"), *SECTIONS]

@@ -5,4 +5,4 @@ from eligo.documents.splitting.splitter import split
 __all__ = ["split"]
 
 # Named in every result. Raise it with any change that splits some text differently.
-SPLITTER_VERSION = "2"
+SPLITTER_VERSION = "3"

@@ -68,7 +68,8 @@ SECTION_IN_TEXT = _cue(rf"""
     (?:{_CRITERIA} (?:for|of) )?(?:{_NOT_INCLUSION}|{_INCLUSION}|{_EXCLUSION})(?P<criteria> {_CRITERIA})?
     (?:(?: (?:for|of) [^:.;]{{1,60}}| ?\([^()]{{1,60}}\)| are| were| includes?)?(?:\*\*)? ?(?P<colon>[:：])(?:\*\*)?
       |\.?$|(?P<pause>\.(?= )| [-–](?= ))(?<!ria -)
-      |(?= (?:[-•*] |\(?1[.)]))|(?-i:(?<=riteria|RITERIA)(?= (?:[A-Z][a-z]|[0-9]\.[0-9]))))
+      |(?= (?:[-•*] |\(?1[.)]))
+      |(?-i:(?<=riteria|RITERIA)(?= (?:[A-Z][a-z]|[0-9]\.[0-9]|(?:PHASE|PART|COHORT|ARM)S? ))))
 """)
 #: An arm's name that is part of the heading after it: "… or gout, Healthy Group Inclusion Criteria".
 ARM_BEFORE_SECTION = re.compile(

@@ -82,7 +82,7 @@ def _superseded(text: str) -> list[Span]:
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
-    pieces, position = [], 0
+    pieces, position = list[str](), 0
     for start, end in spans:
         pieces += text[position:start], "\n" * (end - start)
         position = end

@@ -7,7 +7,7 @@ from typing import Literal
 
 from eligo.documents.criterion import Section
 from eligo.documents.splitting import cues
-from eligo.documents.splitting.arms import WORD, Arm, read_arm, read_arm_label
+from eligo.documents.splitting.arms import WORD, Arm, names_a_part, read_arm, read_arm_label
 from eligo.documents.splitting.words import (
     BOILERPLATE,
     CANCER_SUBHEADINGS,
@@ -144,7 +144,7 @@ def _needs_no_criteria(before: str, after: str, announced: bool) -> bool:
     """Without the word "criteria", "inclusion" is as often the day of enrolment: "Fever at inclusion:"."""
     words = WORD.findall(before.lower())
     if not announced:
-        return not after and HEADING_QUALIFIERS.issuperset(words)
+        return (not after and HEADING_QUALIFIERS.issuperset(words)) or names_a_part(f"{before}{after}".strip())
     is_plain = len(words) <= 3 and not cues.PREPOSITION.search(before)
     is_qualified = bool(cues.QUALIFIER_START.match(after)) and not after.lower().startswith((" in", " of"))
     return is_plain and (not after or is_qualified)

@@ -154,7 +154,8 @@ class _Cutter:
         # Straight after an inclusion heading, "Adults Exclusion Criteria:" is that section's only criterion.
         in_item = self._block.marker is not None or (self._is_first_item and "xclusion" in text)
         colon = text.replace("：", ":").find(":", 0, LONGEST_HEADING) + 1
-        for end in (colon, len(text)):
+        before_list = 0 if in_item else self._heading_before_a_list(colon or len(text))
+        for end in (before_list, colon, len(text)):
             if end and (heading := read_section(text[:end], in_item=in_item)):
                 yield 0, end, heading
                 if end == len(text):
@@ -166,6 +167,13 @@ class _Cutter:
                 yield arm, found.end(), heading
             elif self._opens_section(found) and (heading := read_section(found[0])):
                 yield *found.span(), heading
+
+    def _heading_before_a_list(self, stop: int) -> int:
+        """Its end in "Exclusion Criteria Part B • Gout • Flu", or 0. Words that name no arm may be a criterion."""
+        items = inline_list(self._text, self._masked, None)
+        words = self._text[: items[0].start].rstrip() if items and items[0].start < stop else ""
+        heading = read_section(words)
+        return len(words) if heading and heading.arm and heading.arm.certain else 0
 
     def _arm_before(self, found: re.Match[str]) -> int | None:
         """Where the heading starts, if it is an arm's name and then the section's name that was found."""
