@@ -1,6 +1,6 @@
 """Memory and time to read a JSON array and a zip of studies, beside the standard library's own readers.
 
-python -m benchmarks.reading TRIALS [--sizes 5000 50000]
+python -m benchmarks.reading TRIALS [--sizes 5000 50000] [--listed 600000]
 """
 
 import argparse
@@ -37,6 +37,11 @@ def with_standard_library(path: Path) -> int:
         return sum(bool(json.loads(archive.read(member))) for member in archive.infolist())
 
 
+def first_with_eligo(path: Path) -> int:
+    """A zip's list of files is all in memory by the time its first trial comes."""
+    return int(next(read_path(path)).status == "ok")
+
+
 def peak_megabytes() -> float:
     """From Linux's /proc, since `ru_maxrss` starts at the parent's size."""
     (line,) = (line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
@@ -53,6 +58,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trials", type=Path, help="any file that Eligo reads; its texts are repeated as needed")
     parser.add_argument("--sizes", type=int, nargs="+", default=[5_000, 50_000])
+    parser.add_argument("--listed", type=int, default=600_000, help="files in a zip of which one is read")
     arguments = parser.parse_args()
     texts = [document.text for document in read_path(arguments.trials)]
     fresh = multiprocessing.get_context("spawn")
@@ -67,6 +73,11 @@ def main() -> None:
                 for reader in (with_eligo, with_standard_library):
                     count, seconds, megabytes = pool.submit(measured, reader, path).result()
                     print(f"{path.name:13} {reader.__name__:22} {count:8,} trials {seconds:6.2f} s {megabytes:5.0f} MB")
+        with zipfile.ZipFile(archive, "w") as members:
+            for number in range(arguments.listed):
+                members.writestr(f"NCT{number:08}.txt", "Adults")
+        _, seconds, megabytes = pool.submit(measured, first_with_eligo, archive).result()
+        print(f"The first of {arguments.listed:,} files in a zip: {seconds:.2f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
