@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from eligo.documents.criterion import Criterion
+from eligo.documents.criterion import CategoryScore, Criterion
 from eligo.documents.entity import Concept
 from eligo.documents.quantities import Value, Window
+from eligo.evaluation.evaluating import evaluate
 from eligo.evaluation.rendering.page import render_page
 from eligo.evaluation.report import decode, encode
 from tests.evaluation.markup import document, report
@@ -129,6 +130,21 @@ def test_a_job_against_itself_says_what_was_reviewed():
     assert (found.reviewed_only.strict.gold, found.reviewed_only.meaning.forms.outcomes["exact"]) == (1, 0)
     assert report(own, own).reviewed_only.strict.f1 is None
     assert decode(encode(found)) == found
+
+
+def test_a_removed_entity_and_a_changed_category_count_as_reviewed():
+    own = replace(tagged("- [Asthma] in [winter]\n- [Gout]\n- [Flu]", *["True"] * 3), versions={"model": "1"})
+    first, second, third = own.criteria
+    criteria = first, replace(second, categories=(CategoryScore(id="allergy"),)), third
+    corrected = replace(own, criteria=criteria, entities=tuple(e for e in own.entities if e.text != "winter"))
+    found = report(corrected, own)
+    assert (found.review.reviewed, counts(found.reviewed_only.strict)) == (2, (2, 3, 2))
+    assert report(corrected, replace(own, versions={"model": "2"})).review.reviewed == 0
+
+
+def test_a_baseline_is_said_to_be_compared_on_entities_alone():
+    gold = [with_entities({"role": "forbidden"}, {}, {})]
+    assert "compared on entities alone" in " ".join(evaluate(gold, gold, baseline=gold).notes)
 
 
 def test_notes_on_tags_and_white_space():

@@ -16,7 +16,7 @@ from eligo.evaluation.patterns import PATTERNS
 from eligo.evaluation.protocols import Lens
 from eligo.evaluation.relations import relation_scores
 from eligo.evaluation.report import Comparison, Coverage, Meaning, Report, Reviewed, Side, TypeScores
-from eligo.evaluation.reviewed import reviewed_counts, reviewed_part
+from eligo.evaluation.reviewed import reviewed_counts, reviewed_part, with_changes_marked
 
 _DEFAULTS = EvaluationOptions()
 
@@ -31,6 +31,7 @@ def evaluate(
 ) -> Report:
     """Score `predicted` against `gold` and explain where they differ; with a `baseline`, compare the two systems."""
     given: dict[Side, list[Document]] = {"gold": list(gold), "predicted": list(predicted)}
+    given["gold"] = with_changes_marked(given["gold"], given["predicted"])
     if baseline is not None:
         given["baseline"] = list(baseline)
     report = _evaluate(given, options, progress)
@@ -112,7 +113,11 @@ def _report(
         protocol=options.protocol,
         options=options,
         documents=coverage,
-        notes=[*review_notes(review, options), *meaning_notes(meaning), *notes(documents, by_type, lens, options)],
+        notes=[
+            *review_notes(review, options),
+            *meaning_notes(meaning, has_baseline=comparison is not None),
+            *notes(documents, by_type, lens, options),
+        ],
         strict=strict,
         relaxed=relaxed,
         left_boundary=matching.score(alignment, matching.left_boundary),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
 
 from eligo.evaluation.alignment import MatchKind
 from eligo.evaluation.judging import Judged
@@ -53,7 +54,7 @@ def review_notes(review: Reviewed | None, options: EvaluationOptions) -> Iterato
         yield counts
 
 
-def meaning_notes(meaning: Meaning) -> Iterator[str]:
+def meaning_notes(meaning: Meaning, *, has_baseline: bool) -> Iterator[str]:
     """An entity can be a hit and still mean the opposite."""
     if (roles := meaning.roles) and (wrong := roles.items - sum(score.hits for score in roles.classes.values())):
         yield f"The role is wrong for {wrong:,} of {roles.items:,} aligned entities. Their F1 does not count it."
@@ -63,6 +64,8 @@ def meaning_notes(meaning: Meaning) -> Iterator[str]:
         yield f"Forms that cannot be read: {forms.unreadable:,}. The first: {forms.faults[0]}"
     if forms and forms.unsure:
         yield f"Forms of the gold that say `unsure`, and are not scored: {forms.unsure:,}."
+    if has_baseline and any(getattr(meaning, field.name) for field in fields(meaning)):
+        yield "The baseline is compared on entities alone. For its scores of meaning, give it as the predicted side."
 
 
 def _spacing(documents: Sequence[Judged]) -> Iterator[str]:

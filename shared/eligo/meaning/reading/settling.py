@@ -41,7 +41,8 @@ def settle(passage: Passage, guess: Guess | None, trust: Trust) -> Settled:
         confidences = [confidence * SECTION_UNKNOWN for confidence in confidences]
         if guess.forms[0] != TRUE and not any(cue.kind in _EXPLICIT for cue in passage.cues_of(passage.lines[0])):
             forms[0] = Unsure(guess.forms[0])
-    return Settled(forms, [round(confidence, 3) for confidence in confidences])
+    # A confidence of 1 says that a person has accepted the criterion.
+    return Settled(forms, [round(min(confidence, 0.999), 3) for confidence in confidences])
 
 
 def _unread(passage: Passage) -> Settled:
