@@ -49,7 +49,7 @@ def test_every_layout_gives_the_same_examples(content, tmp_path):
 def test_own_labels_keep_their_commonest_spelling(tmp_path):
     found = read(tmp_path, "text,label\na,Heart risk\nb,heart-risk\nc,Heart risk\nd,Age\ne,HER2+\nf,HER2-\n")
     assert [labels for _, _, (labels,) in found] == ["Heart risk"] * 3 + ["Age", "HER2+", "HER2-"]
-    assert len({trial for trial, _, _ in found}) == 6
+    assert {trial for trial, _, _ in found} == {""}
 
 
 def test_columns_can_be_named(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from eligo.categories.clustering.tree import Tree
 from eligo.categories.examples import Example
-from eligo.categories.schemes.editing import assign, group, merge
+from eligo.categories.schemes.editing import assign, group, merge, revise
 from eligo.categories.schemes.scheme import BUILTIN, Scheme, category_id
 from eligo.categories.schemes.sheet import apply_sheet, scheme_sheet
 from eligo.core.errors import InputError
@@ -83,3 +83,25 @@ def test_a_sheet_merges_equal_names_and_skips_empty_ones():
 def test_a_wrong_sheet_is_refused(sheet, message):
     with pytest.raises(InputError, match=message):
         from_sheet(sheet)
+
+
+def test_a_sheet_clears_a_group_and_respells_a_category_and_a_group():
+    scheme = from_sheet("cluster,category,group\n5,labs,tests\n2,Drugs,tests\n3,Age,\n")
+    assert scheme.groups == {"labs": "tests", "drugs": "tests", "age": "Demographics"}
+    edited = from_sheet("cluster,category,group\n5,LABS,tests\n2,Drugs,Tests\n3,Age,\n", scheme)
+    assert [(each.name, each.group) for each in edited.categories] == [
+        ("LABS", "Tests"),
+        ("Drugs", "Tests"),
+        ("Age", None),
+    ]
+    assert from_sheet("cluster,category\n5,labs\n", scheme).groups == scheme.groups
+
+
+def test_categories_are_revised_all_at_once():
+    scheme = assign(assign(assign(BLANK, "x", [5]), "y", [2]), "z", [3])
+    swapped = revise(scheme, {"x": ("y", "One"), "y": ("x", "one"), "z": ("", "")})
+    assert (labels(swapped), swapped.groups) == ({"a": "y", "b": "y", "c": "x"}, {"y": "One", "x": "One"})
+    merged = revise(scheme, {"x": ("Both", ""), "y": ("both", "Two")})
+    assert (merged.find("y").name, merged.groups) == ("Both", {"both": "Two"})
+    with pytest.raises(InputError, match="both 'One' and 'Two'"):
+        revise(scheme, {"x": ("y", "One"), "y": ("y", "Two")})

@@ -62,16 +62,14 @@ def print_scheme(card: Mapping[str, Any], console: Console) -> None:
 
 
 def print_report(report: Report, console: Console) -> None:
-    console.print(
-        f"{report.examples:,} criteria of {report.trials:,} trials, in {len(report.categories)} categories.\n"
-    )
+    console.print(f"{report.data}, in {len(report.categories)} categories.\n")
     measures = (">Macro P", ">R", ">F1", ">Weighted P", ">R", ">F1")
     if report.validations:
         rows = (
             (LEARNER_NAMES[found.classifier], found.features, *_averages(found.scores), f"{found.train_seconds:.2f}")
             for found in report.validations
         )
-        title = f"The main category, {report.folds} folds by trial"
+        title = f"The main category, {report.folding}"
         console.print(_table(title, ("Classifier", "Features", *measures, ">Training (s)"), rows))
         _print_by_category(report, console)
     if report.curves:

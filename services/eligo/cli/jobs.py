@@ -30,9 +30,9 @@ def list_jobs(service: Service, limit: int) -> None:
     def cells(job: Json) -> list[str]:
         progress = "{done:,} of {total:,}".format(**job["progress"])
         created = job["created_at"][:16].replace("T", " ")
-        return [job["id"], job["kind"], job["state"], progress, created, job["error"] or ""]
+        return [job["id"], job["kind"], job["state"], progress, created, job["error"] or "", job.get("title", "")]
 
-    headings = ("Job", "Kind", "State", "Progress", "Created", "Error")
+    headings = ("Job", "Kind", "State", "Progress", "Created", "Error", "Name")
     table = listing(islice(service.list("jobs"), limit), headings, cells)
     table.columns[0].no_wrap = True
     console().print(table)

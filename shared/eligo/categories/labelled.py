@@ -39,7 +39,7 @@ def read_labelled(
     *,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Iterator[Example]:
-    """One whose text or label is empty comes as it is. One that names no trial is a trial of its own."""
+    """One whose text or label is empty comes as it is. One that names no trial has an empty `trial`."""
     columns = {
         "text": (options.text_column,) if options.text_column else ("text", "criterion", *CRITERIA, "sentence"),
         "labels": (label_column,) if label_column else _LABELS,
@@ -128,7 +128,7 @@ def _example(cells: Mapping[str, str], place: str, limits: Limits) -> Example:
     # The model will be shown criteria as annotation cleans them: no bullet, no escapes, spaces folded.
     folded = " ".join(cells["text"].split())
     text = " ".join(criterion.text for criterion in split(folded, "lines")) or folded
-    return Example(trial=cells.get("trial", "").strip() or place, text=text, categories=_labels(cells["labels"]))
+    return Example(trial=cells.get("trial", "").strip(), text=text, categories=_labels(cells["labels"]))
 
 
 def _labels(cell: str) -> tuple[str, ...]:

@@ -1,8 +1,9 @@
 """What a training job reports. This is also the shape of its JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eligo.categories.choices import Balance, Learner, Representation
+from eligo.documents.phrasing import counted
 from eligo.evaluation.labels import LabelScores
 from eligo.evaluation.scores import Score
 
@@ -69,7 +70,10 @@ class Curve:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
-    """`categories` counts the examples of each main category. `test` scores the stored model on the test source."""
+    """`categories` counts the examples of each main category. `test` scores the stored model on the test source.
+
+    `trials` are those that the input names. `names` has a scheme's name for each category's id.
+    """
 
     model: str
     name: str | None
@@ -88,6 +92,16 @@ class Report:
     by_classifier: PairedTest | None
     by_category: list[Comparison]
     curves: list[Curve]
+    names: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def data(self) -> str:
+        """What the model was trained on, in words."""
+        return counted(self.examples, "criterion") + (f" of {counted(self.trials, 'trial')}" if self.trials else "")
+
+    @property
+    def folding(self) -> str:
+        return f"{self.folds} folds" + (" by trial" if self.trials else "")
 
     @property
     def chosen(self) -> Validation | None:

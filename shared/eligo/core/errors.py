@@ -1,5 +1,7 @@
 """Errors whose message is written for the user. Anything else that is raised is a fault in Eligo."""
 
+from collections.abc import Sequence
+
 
 class EligoError(Exception):
     """The message says what is wrong and what to do. Trying again unchanged does not help."""
@@ -7,6 +9,14 @@ class EligoError(Exception):
 
 class InputError(EligoError):
     """A file, a request or an option cannot be used."""
+
+
+class ColumnError(InputError):
+    """A table lacks a column that is needed. A form offers the `columns` that it has."""
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = columns
 
 
 class NotFoundError(EligoError):

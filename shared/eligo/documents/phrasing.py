@@ -1,5 +1,6 @@
 """Values, windows and the like in a few words, for tables and pages."""
 
+import re
 from collections.abc import Iterator
 
 from eligo.documents.criterion import Criterion
@@ -42,9 +43,9 @@ def phrase_unit(value: Value) -> str:
 
 def phrase_window(window: Window) -> str:
     if window.reference is None:
-        return f"in {FROM_NOW[window.direction]} {phrase_number(window.days)} days"
+        return f"in {FROM_NOW[window.direction]} {counted(window.days, 'day')}"
     reference = window.reference.replace("_", " ").replace("other", "the event named")
-    return f"within {phrase_number(window.days)} days {window.direction} {reference}"
+    return f"within {counted(window.days, 'day')} {window.direction} {reference}"
 
 
 def phrase_duration(duration: Duration) -> str:
@@ -62,3 +63,9 @@ _UNIT_WORDS: dict[str | None, str] = {"a": "years", "mo": "months", "wk": "weeks
 
 def phrase_number(number: float) -> str:
     return f"{number:,.12g}"
+
+
+def counted(number: float, noun: str) -> str:
+    """A number with its noun: "1 criterion", "1,200 criteria", "2 categories"."""
+    plural = re.sub("y(?<![aeiou]y)$", "ie", noun) + "s" if not noun.endswith("criterion") else noun[:-2] + "a"
+    return f"{phrase_number(number)} {noun if number == 1 else plural}"

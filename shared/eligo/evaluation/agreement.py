@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.span import Span
 from eligo.evaluation.alignment import align
 from eligo.evaluation.characters import Characters, characters, touched
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.labels import score_label_sets, score_labels
+from eligo.evaluation.labels import LabelDisagreement, score_label_sets, score_labels
 from eligo.evaluation.mentions import Mention
 from eligo.evaluation.report import Agreement, CategoryScores
 from eligo.evaluation.scores import Score, cohen_kappa, share
@@ -53,12 +54,18 @@ def category_scores(documents: Sequence[Judged]) -> CategoryScores | None:
     """Criteria are aligned as entities are, so a bullet more or less does not matter. None if a side has none."""
     gold: list[list[str]] = []
     predicted: list[list[str]] = []
+    disagreements: list[LabelDisagreement] = []
     gold_only = predicted_only = 0
     for document in documents:
         theirs, ours = (_categorized(side.criteria) for side in document.sides)
         alignment = align(theirs, ours)
         gold += [theirs[match.reference] for match in alignment.matches]
         predicted += [ours[match.prediction] for match in alignment.matches]
+        for match in alignment.matches:
+            if (reference := theirs[match.reference][0]) != (prediction := ours[match.prediction][0]):
+                text = clean_text(document.sides[0].text[slice(*match.reference.spans[0])])
+                found = LabelDisagreement(document=document.id, text=text, reference=reference, prediction=prediction)
+                disagreements.append(found)
         gold_only += len(alignment.missing)
         predicted_only += len(alignment.spurious)
     if not gold and not (gold_only and predicted_only):
@@ -68,6 +75,7 @@ def category_scores(documents: Sequence[Judged]) -> CategoryScores | None:
         all=score_label_sets(gold, predicted),
         gold_only=gold_only,
         predicted_only=predicted_only,
+        disagreements=tuple(disagreements),
     )
 
 

@@ -41,6 +41,16 @@ class LabelSetScores:
     classes: dict[str, Score]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LabelDisagreement:
+    """A criterion whose main category was predicted wrongly. It stands behind a cell of a confusion table."""
+
+    document: str
+    text: str
+    reference: str
+    prediction: str
+
+
 def score_labels(gold: Sequence[str], predicted: Sequence[str]) -> LabelScores:
     """Compare one label for each item, such as its main category."""
     pairs = Counter(zip(gold, predicted, strict=True))

@@ -10,7 +10,7 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.documents.span import Span
-from eligo.evaluation.labels import LabelScores, LabelSetScores
+from eligo.evaluation.labels import LabelDisagreement, LabelScores, LabelSetScores
 from eligo.evaluation.options import EvaluationOptions
 from eligo.evaluation.scores import Score
 
@@ -178,6 +178,7 @@ class CategoryScores:
     all: LabelSetScores
     gold_only: int
     predicted_only: int
+    disagreements: tuple[LabelDisagreement, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

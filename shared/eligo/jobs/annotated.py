@@ -9,6 +9,7 @@ from eligo.review.reviewing import Review
 from eligo.review.stored import stored_review
 
 STAGE = "annotate"
+_LONGEST_REMARK = 600
 
 
 def annotated_documents(result: Result) -> Iterator[Document]:
@@ -30,3 +31,12 @@ def reviews_of(result: Result, stored: Mapping[int, StoredCorrections], *, only:
 
 def review_of(original: Document, stored: StoredCorrections | None) -> Review:
     return stored_review(original, stored.changes, author=stored.author, at=stored.at) if stored else Review(original)
+
+
+def why_unread(document: Document) -> str:
+    return about(document, document.error or next(iter(document.warnings), "It holds no criteria."))
+
+
+def about(document: Document, remark: str) -> str:
+    """The remark, after the document's id unless it has that already."""
+    return (remark if document.id in remark else f"{document.id}: {remark}")[:_LONGEST_REMARK]

@@ -8,7 +8,7 @@ A kind plans `plan_annotation(...)` as a phase, imports `annotate` into its `sta
 import json
 import signal
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from eligo.core.errors import InputError, OutOfTime
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.annotated import STAGE
+from eligo.jobs.annotated import STAGE, about, why_unread
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.review.exported import read_back
 
@@ -77,13 +77,25 @@ def annotate(context: Context, options: Any, payload: Payload) -> Outcome:
             cause = f"It ran out of time: it takes over {seconds:,} s, the limit in ELIGO_MAX_CHUNK_SECONDS."
             done = [annotator.failed(documents[0], cause)]
         documents = done
-    statuses = Counter(document.status for document in documents)
-    summary = {"documents": len(documents), "empty": statuses["empty"], "errors": statuses["error"]}
-    summary["criteria"] = sum(len(document.criteria) for document in documents)
-    summary["warned"] = sum(bool(document.warnings) for document in documents)
-    positions = enumerate(documents, payload["first"] + payload.get("only", 0))
-    searchable = dict(positions) if context.kind == "annotate" else {}
-    return Outcome(output=b"".join(map(jsonl.encode, documents)), searchable=searchable, summary=summary)
+    placed = dict(enumerate(documents, payload["first"] + payload.get("only", 0)))
+    searchable = placed if context.kind == "annotate" else {}
+    return Outcome(output=b"".join(map(jsonl.encode, documents)), searchable=searchable, summary=_summary(placed))
+
+
+def _summary(documents: Mapping[int, Document]) -> dict[str, Any]:
+    """`first_unread` and `first_warnings` have a document's number from 1, and what is to be said of it."""
+    statuses = Counter(document.status for document in documents.values())
+    unread = [[place + 1, why_unread(each)] for place, each in documents.items() if each.status != "ok"]
+    warned = [[place + 1, about(each, each.warnings[0])] for place, each in documents.items() if each.warnings]
+    lists = {"first_unread": unread, "first_warnings": warned}
+    return {
+        "documents": len(documents),
+        "empty": statuses["empty"],
+        "errors": statuses["error"],
+        "criteria": sum(len(document.criteria) for document in documents.values()),
+        "warned": len(warned),
+        **{name: listed for name, listed in lists.items() if listed},
+    }
 
 
 def concept_overrides(context: Context) -> Path | None:

@@ -29,6 +29,7 @@ Queue = Literal["interactive", "bulk", "heavy"]
 Shelf = Literal["model", "lexicon", "scheme"]
 WithCorrections = Literal["apply", "ignore", "only"]
 Payload = Mapping[str, Any]
+MOST_LISTED = 5
 Split = Annotated[
     Literal["auto", "lines"], Meta(description="`lines` makes each line that is not blank one criterion.")
 ]
@@ -90,7 +91,8 @@ class Outcome:
     `then` plans phases: the steps of one run in parallel, once every step of the earlier phases has finished.
     `instead` divides the step: these parts take its place, in its phase and in the order of outputs.
     `searchable` are the documents that `output` holds, by their positions in the job, for the pages to search.
-    `summary` (small JSON) shows in the job's state; whole numbers under the same key add up over the steps.
+    `summary` (small JSON) shows in the job's state; whole numbers under the same key add up over the steps, and
+    lists under the same key are sorted together and cut to `MOST_LISTED` items.
     """
 
     output: bytes | None = None
@@ -145,11 +147,15 @@ class Result(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class ResultFormat:
-    """`render` gets the result and the kind's `view` (or None). It may raise `EligoError` before its first chunk."""
+    """`render` gets the result and the kind's `view` (or None). It may raise `EligoError` before its first chunk.
+
+    `offered` says from a job's options and summary whether its page lists the format.
+    """
 
     media_type: str
     extension: str
     render: Callable[[Result, Any], Iterator[bytes]]
+    offered: Callable[[Payload, Payload], bool] = lambda options, summary: True
 
 
 class Context(Result, Protocol):

@@ -16,6 +16,7 @@ from eligo.jobs.inline import InlineDocuments
 from eligo.jobs.registry import kind_named
 
 Options = TypeVar("Options")
+LONGEST_TITLE = 100
 NctId = Annotated[str, Meta(pattern=r"^[Nn][Cc][Tt][0-9]{8}$")]
 
 
@@ -56,19 +57,32 @@ class Callback:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Naming:
+    title: Annotated[
+        Annotated[str, Meta(max_length=LONGEST_TITLE)] | None,
+        Meta(description="What lists and downloads call the job. By default, its input's name."),
+    ] = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class JobRequest:
+    """`typed` is JSON that a page keeps with the job, to fill in its own form later."""
+
     kind_name: str
     kind: JobKind
     options: dict[str, Any]
     sources: dict[str, Source]
     callback: Callback | None
     digest: str
+    title: str = ""
+    typed: Any = None
 
 
 def parse_request(kind_name: str, body: Mapping[str, Any]) -> JobRequest:
     kind = kind_named(kind_name)
     options = {key: value for key, value in body.items() if value is not None and key != "task"}
     callback = options.pop("callback", None)
+    naming = parse_options({"title": options.pop("title", None)}, Naming)
     sources = {}
     for name in (*kind.sources, *kind.optional_sources):
         if name == "input":
@@ -86,6 +100,7 @@ def parse_request(kind_name: str, body: Mapping[str, Any]) -> JobRequest:
         sources=sources,
         callback=None if callback is None else parse_options(callback, Callback),
         digest=_digest(kind_name, body),
+        title=" ".join((naming.title or "").split()),
     )
 
 

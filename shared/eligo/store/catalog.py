@@ -18,6 +18,7 @@ from eligo.store.tables import Now, resources
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OwnedResource(Resource):
     owner: str
+    created_at: float
 
 
 _ALL = select(*(resources.c[field.name] for field in fields(OwnedResource)))

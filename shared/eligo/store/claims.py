@@ -11,11 +11,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select, update
 
-from eligo.jobs.contract import Outcome, Resource
+from eligo.jobs.contract import MOST_LISTED, Outcome, Resource
 from eligo.store import artifacts
 from eligo.store.catalog import add_resource
 from eligo.store.database import Database
 from eligo.store.indexing import index_rows, write_rows
+from eligo.store.jobs import Fault
 from eligo.store.scheduling import Dispatch, advance, end, lock_job, plan
 from eligo.store.sweeping import sweep_files
 from eligo.store.tables import Now, jobs, steps
@@ -69,7 +70,8 @@ def claim_step(database: Database, step_id: int, worker: str) -> Claim | None:
         if (attempt := sql.scalar(taken.returning(steps.c.attempt))) is None:
             return None
         if job.state == "queued":
-            sql.execute(update(jobs).filter_by(id=job_id).values(state="running", started_at=job.started_at or Now()))
+            began = {"started_at": job.started_at or Now(), "running_since": Now()}
+            sql.execute(update(jobs).filter_by(id=job_id).values(state="running", **began))
         return Claim(job_id, step_id, attempt)
 
 
@@ -142,8 +144,9 @@ def finish_step(
     return dispatches
 
 
-def fail_step(database: Database, claim: Claim, error: str) -> None:
+def fail_step(database: Database, claim: Claim, error: str, fault: Fault | None = None) -> None:
     with standing(database, claim) as (sql, job, _):
+        sql.execute(update(jobs).filter_by(id=job.id).values(fault=fault))
         end(sql, job.id, "failed", error)
 
 
@@ -161,4 +164,5 @@ def give_up_step(database: Database, claim: Claim, loss: Loss) -> list[Dispatch]
 
 def _added(summary: Mapping[str, Any], more: Mapping[str, Any]) -> dict[str, Any]:
     counts = {key: summary.get(key, 0) + value for key, value in more.items() if type(value) is int}
-    return {**summary, **more, **counts}
+    lists = {key: [*summary.get(key, ()), *value] for key, value in more.items() if isinstance(value, list)}
+    return {**summary, **more, **counts, **{key: sorted(both)[:MOST_LISTED] for key, both in lists.items()}}

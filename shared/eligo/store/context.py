@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from sqlalchemy import Row, select
 
-from eligo.core.errors import InputError
+from eligo.core.errors import ColumnError, InputError
 from eligo.documents.document import Document
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_all
 from eligo.formats.registry_api import fetch_documents
+from eligo.formats.source import printable
 from eligo.jobs.annotated import reviews_of
 from eligo.jobs.contract import Resource, Result, Shelf
 from eligo.store import artifacts
@@ -23,6 +24,7 @@ from eligo.store.claims import Claim, hold_file, record_checkpoint, report_progr
 from eligo.store.copies import cached_copy
 from eligo.store.corrections import Revising, corrections_of, revising
 from eligo.store.database import Database, new_id
+from eligo.store.jobs import Fault
 from eligo.store.results import StoredResult
 from eligo.store.scheduling import DELETED
 from eligo.store.submission import StoredSource
@@ -32,6 +34,28 @@ if TYPE_CHECKING:
     from eligo.review.reviewing import Review
 
 _PROGRESS_SECONDS = 0.5
+_MOST_COLUMNS = 200
+_LONGEST_COLUMN = 200
+
+
+class SourceError(InputError):
+    """What was raised while one of the job's sources was being read."""
+
+    def __init__(self, error: InputError, source: str) -> None:
+        super().__init__(str(error))
+        names = error.columns[:_MOST_COLUMNS] if isinstance(error, ColumnError) else ()
+        columns = [printable(name.strip()[:_LONGEST_COLUMN]) for name in names if name.strip()]
+        self.fault: Fault = {"source": source, "columns": columns}
+
+
+@contextmanager
+def _blaming(source: str) -> Iterator[None]:
+    try:
+        yield
+    except SourceError:
+        raise
+    except InputError as error:
+        raise SourceError(error, source) from None
 
 
 class StepContext(StoredResult):
@@ -62,11 +86,12 @@ class StepContext(StoredResult):
                 raise InputError(f"Job {earlier.id} ({earlier.kind}) holds no {wanted}.")
             yield from chain([first], documents)
             return
-        if stored.files:
-            files = ((name, self.path(digest)) for name, digest in stored.files)
-            yield from read_all(files, self.reading(source), limits=self.settings.limits)
-        if stored.nct_ids:
-            yield from fetch_documents(stored.nct_ids, self.settings.registry_url, limits=self.settings.limits)
+        with _blaming(source):
+            if stored.files:
+                files = ((name, self.path(digest)) for name, digest in stored.files)
+                yield from read_all(files, self.reading(source), limits=self.settings.limits)
+            if stored.nct_ids:
+                yield from fetch_documents(stored.nct_ids, self.settings.registry_url, limits=self.settings.limits)
 
     def reviews(self, source: str = "input") -> Iterator[tuple[int, "Review"]]:
         earlier, how = self.earlier(source), self._sources[source].corrections
@@ -83,9 +108,10 @@ class StepContext(StoredResult):
 
     @contextmanager
     def files(self, source: str = "input") -> Iterator[Sequence[tuple[str, Path]]]:
-        if not self._sources[source].files:
-            raise InputError("This job reads uploaded files, not a job's result or NCT ids.")
-        yield [(name, self.path(digest)) for name, digest in self._sources[source].files]
+        with _blaming(source):
+            if not self._sources[source].files:
+                raise InputError("This job reads uploaded files, not a job's result or NCT ids.")
+            yield [(name, self.path(digest)) for name, digest in self._sources[source].files]
 
     def earlier(self, source: str = "input") -> Result | None:
         if not self.has(source) or (job_id := self._sources[source].job) is None:

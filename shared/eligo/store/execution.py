@@ -12,7 +12,7 @@ from eligo.core.errors import EligoError
 from eligo.core.logs import failure_site, logging_for
 from eligo.jobs.registry import kind_named, stage_of
 from eligo.store.claims import Claim, ClaimLost, Loss, fail_step, finish_step, give_up_step
-from eligo.store.context import StepContext
+from eligo.store.context import SourceError, StepContext
 from eligo.store.database import Database
 from eligo.store.scheduling import Dispatch
 from eligo.store.tables import jobs, steps
@@ -35,7 +35,7 @@ def _run_or_give_up(database: Database, claim: Claim) -> list[Dispatch]:
         with tempfile.TemporaryDirectory(prefix="eligo-step-") as scratch:
             return _run(database, claim, Path(scratch))
     except EligoError as error:
-        fail_step(database, claim, str(error))
+        fail_step(database, claim, str(error), error.fault if isinstance(error, SourceError) else None)
         return []
     except Exception as error:
         log.error("Step %d raised %s", claim.step, failure_site(error))

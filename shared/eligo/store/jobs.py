@@ -1,9 +1,9 @@
 """Jobs as their owner sees them: looking, waiting, cancelling, retrying and deleting."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 from sqlalchemy import Connection, Row, delete, func, select, update
@@ -16,6 +16,7 @@ from eligo.store.paging import Page, Paging, newest_first
 from eligo.store.scheduling import (
     DELETED,
     LOCAL,
+    SECONDS_RUN,
     UNFINISHED,
     Dispatch,
     State,
@@ -28,9 +29,19 @@ from eligo.store.sweeping import sweep_job
 from eligo.store.tables import callbacks, job_needs, jobs, steps
 
 
+class Fault(TypedDict):
+    """The source that failed a job and, if it is a table that lacks a column, the columns that it has."""
+
+    source: str
+    columns: list[str]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Job:
+    """`seconds` is how long it has run, without the waits between a stop and a retry."""
+
     id: str
+    title: str
     owner: str
     kind: str
     state: State
@@ -41,6 +52,8 @@ class Job:
     total: int
     summary: Mapping[str, Any]
     error: str | None
+    fault: Fault | None
+    seconds: float
     created_at: float
     started_at: float | None
     finished_at: float | None
@@ -58,7 +71,8 @@ _DONE_IN_RUNNING_STEPS = (
     .scalar_subquery()
 )
 _ALL = select(
-    *(jobs.c[field.name] for field in fields(Job) if field.name != "done"),
+    *(jobs.c[field.name] for field in fields(Job) if field.name not in ("done", "seconds")),
+    SECONDS_RUN.label("seconds"),
     (jobs.c.done + _DONE_IN_RUNNING_STEPS).label("done"),
 ).where(jobs.c.state != DELETED)
 
@@ -88,6 +102,24 @@ def list_jobs(
         query = query.where(jobs.c.kind == kind)
     with database.read() as sql:
         return newest_first(sql, jobs, query, paging, Job)
+
+
+def succeeded_jobs(database: Database, caller: Caller, paging: Paging, kinds: Collection[str]) -> list[Job]:
+    query = _ALL.where(caller.sees(jobs), jobs.c.state == "succeeded", jobs.c.kind.in_(kinds))
+    with database.read() as sql:
+        return newest_first(sql, jobs, query, paging, Job).items
+
+
+def rename_job(database: Database, caller: Caller, job_id: str, title: str) -> None:
+    with database.write() as sql:
+        lock_own_job(sql, caller, job_id)
+        sql.execute(update(jobs).filter_by(id=job_id).values(title=title))
+
+
+def typed_for(database: Database, job_id: str) -> Any:
+    """What the page that started the job kept with it, or None."""
+    with database.read() as sql:
+        return sql.scalar(select(jobs.c.typed).filter_by(id=job_id))
 
 
 def resources_of(database: Database, job_id: str) -> list[Resource]:
@@ -139,7 +171,8 @@ def retry_job(database: Database, caller: Caller, job_id: str, *, local: bool = 
         needed = select(job_needs.c.needs).filter_by(job=job_id)
         if stopped := sql.scalar(select(jobs.c.id).where(jobs.c.id.in_(needed), jobs.c.state.in_(_STOPPED))):
             raise ConflictError(f"Its input, job {stopped}, did not succeed. Retry that first.")
-        sql.execute(update(jobs).filter_by(id=job_id).values(state="queued", error=None, finished_at=None))
+        afresh = dict.fromkeys(("error", "fault", "finished_at", "running_since"))
+        sql.execute(update(jobs).filter_by(id=job_id).values(state="queued", **afresh))
         sql.execute(update(callbacks).filter_by(job=job_id).values(due_at=None))
         left = update(steps).where(steps.c.job == job_id, steps.c.state != "done")
         sql.execute(left.values(state="planned", strikes=0, deaths=0, lease_until=None))

@@ -27,6 +27,7 @@ DELETED = "deleted"
 LOCAL = "local"
 SMALLEST_WINDOW = 8
 WORKER_SILENCE_SECONDS = 10
+SECONDS_RUN = jobs.c.seconds + func.coalesce(Now() - jobs.c.running_since, 0)
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -99,7 +100,8 @@ def take_back_steps(sql: Connection, job_id: str) -> None:
 def _record_end(sql: Connection, job_id: str, state: State, error: str | None) -> None:
     with logging_for(job_id):
         log.info("The job has ended as %s.", state)
-    sql.execute(update(jobs).filter_by(id=job_id).values(state=state, error=error, finished_at=Now()))
+    ended = {"finished_at": Now(), "seconds": SECONDS_RUN, "running_since": None}
+    sql.execute(update(jobs).filter_by(id=job_id).values(state=state, error=error, **ended))
     take_back_steps(sql, job_id)
     sql.execute(update(callbacks).filter_by(job=job_id).values(attempts=0, due_at=Now()))
 

@@ -1,6 +1,7 @@
 """Accepting a job: everything that it names is looked up and held in the transaction that records it."""
 
 import io
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -9,8 +10,8 @@ from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from eligo.core.errors import BacklogError, ConflictError, InputError, NotFoundError
-from eligo.jobs.contract import Step, WithCorrections
-from eligo.jobs.request import JobRequest, Source
+from eligo.jobs.contract import Resource, Step, WithCorrections
+from eligo.jobs.request import LONGEST_TITLE, JobRequest, Source
 from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.catalog import find_resource
@@ -23,6 +24,7 @@ from eligo.store.tables import Now, callbacks, job_needs, jobs
 # A job with no more input than this goes on the interactive queue. The largest trial seen is 19 kB.
 SMALL_BYTES = 40_000
 _BYTES_FOR_A_TRIAL = 4_000
+_LONGEST_NAME = 80
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -96,6 +98,8 @@ def _record(
     new = insert(jobs).values(
         id=job_id,
         owner=caller.name,
+        title=request.title or _title(sql, request, sources, resources.values()),
+        typed=request.typed,
         kind=request.kind_name,
         state="queued",
         queue=LOCAL if local else request.kind.queue or by_size,
@@ -119,6 +123,29 @@ def _record(
         sql.execute(insert(callbacks).values(job=job_id, attempts=0, **asdict(request.callback)))
     plan(sql, job, [Step("start")], phase=0)
     return job_id
+
+
+def _title(
+    sql: Connection, request: JobRequest, sources: Mapping[str, StoredSource], resources: Iterable[Resource]
+) -> str:
+    """A job is called after its main sources or, without any, after the scheme that it changes or learns from."""
+    titles = []
+    for name in request.kind.sources or sources.keys() & {"input"}:
+        stored, inline = sources[name], request.sources[name].documents
+        if stored.job:
+            titles.append(sql.execute(select(jobs.c.title).filter_by(id=stored.job)).scalar_one())
+        elif inline:
+            titles.append(_first_of([inline.first_id or "A trial"], inline.jsonl.count(b"\n")))
+        else:
+            names = [*(file for file, _ in stored.files), *map(str.upper, stored.nct_ids)]
+            titles.append(_first_of(names, len(names)))
+    titles = titles or [resource.name for resource in resources if resource.shelf == "scheme"]
+    return " ".join(" / ".join(dict.fromkeys(titles)).split())[:LONGEST_TITLE]
+
+
+def _first_of(names: Sequence[str], count: int) -> str:
+    shown = [name[:_LONGEST_NAME] for name in names[: 2 if count == 2 else 1]]
+    return " and ".join(shown) + (f" and {count - 1:,} more" if count > len(shown) else "")
 
 
 def _resolve(sql: Connection, caller: Caller, source: Source, inline: Dataset | None) -> StoredSource:

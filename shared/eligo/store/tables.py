@@ -127,6 +127,13 @@ jobs = Table(
     Column("created_at", Double, nullable=False, index=True),
     Column("started_at", Double),
     Column("finished_at", Double),
+    Column("title", AnyText, nullable=False, server_default=""),
+    # How long its ended runs took, and when the present one began. The wait before a retry is in neither.
+    Column("seconds", Double, nullable=False, server_default="0"),
+    Column("running_since", Double),
+    # A `jobs.Fault`, and what was typed on the page that started the job.
+    Column("fault", JSON),
+    Column("typed", JSON),
     UniqueConstraint("owner", "idempotency_key", name="one_job_for_a_key"),
 )
 

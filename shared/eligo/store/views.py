@@ -14,6 +14,7 @@ def job_view(job: Job) -> dict[str, Any]:
         "id": job.id,
         "owner": job.owner,
         "kind": job.kind,
+        "title": job.title,
         "state": job.state,
         "progress": {"done": job.done, "total": job.total},
         "error": job.error,

@@ -11,7 +11,7 @@ from msgspec import inspect
 from eligo.formats.options import ReadOptions
 from eligo.jobs.inline import InlineDocuments
 from eligo.jobs.registry import kind_named
-from eligo.jobs.request import Callback, Origin
+from eligo.jobs.request import Callback, Naming, Origin
 
 Field = fields.Field[Any]
 
@@ -56,7 +56,8 @@ def request_schema(kind_name: str) -> type[Schema]:
         else:
             needed = source in kind.sources
             body[source] = fields.Nested(_source_schema(), required=needed, allow_none=not needed)
-    body |= fields_of(kind.options) | {"callback": fields.Nested(_schema(Callback), allow_none=True)}
+    body |= fields_of(kind.options) | fields_of(Naming)
+    body |= {"callback": fields.Nested(_schema(Callback), allow_none=True)}
     return Schema.from_dict(body, name=f"{kind_name.title().replace('_', '')}Request")
 
 

@@ -37,6 +37,7 @@ class JobSchema(Schema):
     id = fields.String(required=True)
     owner = _owner()
     kind = fields.String(required=True)
+    title = fields.String(required=True, metadata={"description": "The name that it was given, or its input's."})
     state = fields.String(required=True, validate=validate.OneOf(get_args(State)))
     progress = fields.Nested(ProgressSchema, required=True)
     error = fields.String(required=True, allow_none=True)

@@ -18,7 +18,7 @@ def scores(report: Report) -> str | None:
     if not report.validations:
         return None
     rows = _by_classifier(report, lambda found: found.scores.main.weighted.f1 or 0)
-    return bar_chart(f"F1 by classifier, {report.folds} folds by trial", linear_axis("Weighted F1", 1), rows, digits=3)
+    return bar_chart(f"F1 by classifier, {report.folding}", linear_axis("Weighted F1", 1), rows, digits=3)
 
 
 def categories(report: Report) -> str | None:
@@ -35,7 +35,7 @@ def categories(report: Report) -> str | None:
     else:
         return None
     rows = {
-        f"{label} ({size:,})": {name: side[label] for name, side in sides.items()}
+        f"{report.names.get(label, label)} ({size:,})": {name: side[label] for name, side in sides.items()}
         for label, size in report.categories.items()
     }
     return bar_chart(title, linear_axis("F1", 1), rows)

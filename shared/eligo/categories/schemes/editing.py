@@ -1,6 +1,6 @@
 """Changing a scheme. Each function returns a new one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from eligo.categories.builtin import NONE
@@ -13,7 +13,7 @@ MAX_NAME = 200
 
 def assign(scheme: Scheme, name: str, clusters: Sequence[int]) -> Scheme:
     """Move clusters into a category, which is made if need be."""
-    target = scheme.find(name) or _new_category(name)
+    target = scheme.find(name) or new_category(name)
     target = replace(target, clusters=tuple(sorted({*target.clusters, *clusters})))
     return _with(unassign(scheme, clusters), target)
 
@@ -33,7 +33,7 @@ def merge(scheme: Scheme, name: str, members: Sequence[str]) -> Scheme:
     """Make one category of several. With one member, this renames it."""
     merged = [_existing(scheme, member) for member in members]
     rest = replace(scheme, categories=tuple(category for category in scheme.categories if category not in merged))
-    target = rest.find(name) or _new_category(name)
+    target = rest.find(name) or new_category(name)
     parts = [target, *merged]
     earlier_ids = {known for part in parts for known in (part.id, category_id(part.name), *part.includes)}
     target = replace(
@@ -47,12 +47,44 @@ def merge(scheme: Scheme, name: str, members: Sequence[str]) -> Scheme:
 
 def group(scheme: Scheme, name: str, members: Iterable[str]) -> Scheme:
     """Put categories in a group, spelt as the scheme already spells it. `none` belongs to no group."""
-    name = _checked(name)
+    name = checked_name(name)
     name = next((known for known in scheme.groups.values() if category_id(known) == category_id(name)), name)
     for member in members:
         if (category := _existing(scheme, member)).id != NONE:
             scheme = _with(scheme, replace(category, group=name))
     return scheme
+
+
+def revise(scheme: Scheme, edits: Mapping[str, tuple[str, str]]) -> Scheme:
+    """Give categories a new name and group, all at once, so that two can change places.
+
+    Those that get one name become one, and one whose name is empty goes. An empty group is none.
+    """
+    typed = {_existing(scheme, category).id: edit for category, edit in edits.items()}
+    made: dict[str, Category] = {}
+    spellings: dict[str, str] = {}
+    for old in scheme.categories:
+        name, group = typed.get(old.id, (old.name, old.group or ""))
+        if not name.strip():
+            continue
+        new = replace(old, name=checked_name(name)) if is_spelling(name, old) else new_category(name)
+        new = made.get(new.id) or replace(new, group=None, clusters=(), includes=())
+        group = spellings.setdefault(category_id(group), checked_name(group)) if group.strip() else ""
+        if new.group and group not in ("", new.group):
+            raise InputError(f"The category {new.name!r} cannot be in both {new.group!r} and {group!r}.")
+        made[new.id] = replace(
+            new,
+            group=None if new.id == NONE else new.group or group or None,
+            clusters=tuple(sorted({*new.clusters, *old.clusters})),
+            includes=(*new.includes, old.id, category_id(old.name), *old.includes),
+        )
+    in_use = {known for category in made.values() for known in (category.id, category_id(category.name))}
+    kept = (replace(each, includes=tuple(sorted(set(each.includes) - in_use))) for each in made.values())
+    return replace(scheme, categories=tuple(kept))
+
+
+def is_spelling(name: str, category: Category) -> bool:
+    return category_id(name) == category_id(category.name)
 
 
 def _with(scheme: Scheme, changed: Category) -> Scheme:
@@ -62,14 +94,14 @@ def _with(scheme: Scheme, changed: Category) -> Scheme:
     return replace(scheme, categories=tuple(categories.values()))
 
 
-def _new_category(name: str) -> Category:
+def new_category(name: str) -> Category:
     """The id or name of one of the paper's categories stands for it, with its group."""
     if NO_CRITERION.answers_to(name):
         return NO_CRITERION
-    return BUILTIN.find(name) or Category(id=category_id(name), name=_checked(name))
+    return BUILTIN.find(name) or Category(id=category_id(name), name=checked_name(name))
 
 
-def _checked(name: str) -> str:
+def checked_name(name: str) -> str:
     if not category_id(name) or len(name) > MAX_NAME:
         raise InputError(
             f"{name[:40]!r} cannot be a name: it needs a letter or digit, and at most {MAX_NAME} characters."

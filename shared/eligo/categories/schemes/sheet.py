@@ -1,7 +1,7 @@
 """The sheet in which a person names clusters: a row for each, with the columns `category` and `group` to fill in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import BinaryIO
 
@@ -52,7 +52,10 @@ def scheme_sheet(scheme: Scheme) -> Iterator[bytes]:
 
 
 def apply_sheet(scheme: Scheme, stream: BinaryIO, name: str, *, limits: Limits = DEFAULT_LIMITS) -> Scheme:
-    """Rows with the same category merge. A cluster whose category is empty gets none, and so labels nothing."""
+    """Rows with the same category merge. A cluster whose category is empty gets none, and so labels nothing.
+
+    The scheme's own categories and groups take the sheet's spelling, and lose a group that it leaves empty.
+    """
     sizes = scheme.tree.sizes() if scheme.tree else []
     category_of: dict[int, str] = {}
     # For each category and group as typed: the first row that has them, and the clusters of all that do.
@@ -69,6 +72,7 @@ def apply_sheet(scheme: Scheme, stream: BinaryIO, name: str, *, limits: Limits =
     if not entries:
         raise InputError(f"{name}: the sheet has a header but no rows.")
 
+    before = scheme
     groups: dict[str, str] = {}
     for (category, group), (row, clusters) in entries.items():
         with _at(row):
@@ -77,7 +81,23 @@ def apply_sheet(scheme: Scheme, stream: BinaryIO, name: str, *, limits: Limits =
                 if category_id(groups.setdefault(found.id, group)) != category_id(group):
                     raise InputError(f"{category!r} is in the group {groups[found.id]!r} in an earlier row.")
                 scheme = editing.group(scheme, group, [category])
-    return scheme
+    return _as_typed(scheme, before, [row for row, _ in entries.values()], groups)
+
+
+def _as_typed(scheme: Scheme, before: Scheme, rows: Sequence[Row], groups: Mapping[str, str]) -> Scheme:
+    """Of several rows of a category or group, one may be respelt and the others left as they were."""
+    spelt = set(before.groups.values())
+    respelt = {category_id(group): group for row in rows if (group := row.cells.get("group")) and group not in spelt}
+    known = set(map(category_id, spelt))
+    edits = {}
+    for category in scheme.categories:
+        name, group = category.name, category.group or ""
+        if own := [row for row in rows if category.answers_to(row.cells["category"])] if before.find(name) else []:
+            typed = (row.cells["category"] for row in own)
+            name = next((each for each in typed if each != name and editing.is_spelling(each, category)), name)
+            group = "" if "group" in own[0].cells and category.id not in groups else group
+        edits[category.id] = name, respelt.get(category_id(group), group) if category_id(group) in known else group
+    return editing.revise(scheme, edits)
 
 
 @contextmanager

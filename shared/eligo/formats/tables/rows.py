@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import BinaryIO
 
-from eligo.core.errors import InputError
+from eligo.core.errors import ColumnError, InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.formats.names import Columns, find_columns, plain_name
 from eligo.formats.source import BOM, NOT_UTF8, as_text, bounded_lines, head, is_binary, printable
@@ -58,9 +58,10 @@ class Row:
     is_short: bool = False
 
 
-class MissingColumnError(InputError):
+class MissingColumnError(ColumnError):
     def __init__(self, name: str, missing: Sequence[str], header: Header) -> None:
-        super().__init__(f"{name}: has no column named {' or '.join(missing)}. Its columns: {header.listed()}.")
+        message = f"{name}: has no column named {' or '.join(missing)}. Its columns: {header.listed()}."
+        super().__init__(message, header.names)
         self.header = header
 
 

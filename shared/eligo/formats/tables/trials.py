@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 
-from eligo.core.errors import InputError
+from eligo.core.errors import ColumnError, InputError
 from eligo.core.limits import Limits
 from eligo.formats.names import ONE_CRITERION, TRIAL_ID, Columns, plain_name, speaks_of_an_id, trial_columns
 from eligo.formats.options import ReadOptions
@@ -183,9 +183,10 @@ def _no_criteria(name: str, header: Header) -> InputError:
             "Download the same search as JSON, or give its NCT ids as arguments and Eligo fetches them: "
             "eligo annotate NCT00000102 NCT00000104"
         )
-    return InputError(
+    return ColumnError(
         f"{name}: no column of criteria was found. Its columns: {header.listed()}. "
-        "Name the right one with --text-column."
+        "Name the right one with --text-column.",
+        header.names,
     )
 
 

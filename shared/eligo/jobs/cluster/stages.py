@@ -16,6 +16,7 @@ from eligo.categories.examples import Example, examples_of, sample
 from eligo.categories.schemes.sheet import cut_sheet
 from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion
+from eligo.documents.phrasing import counted
 from eligo.documents.splitting import split
 from eligo.formats.tables import write_csv
 from eligo.jobs.cluster.options import ClusterOptions, check_threshold
@@ -31,6 +32,7 @@ MAX_FOR_SCIPY = 20_000
 MAX_FOR_SENTENCES = 30_000
 _CRITERIA_FOR_A_SIZEABLE_ONE = 500
 _MOST_ERRORS_SHOWN = 20
+_LEFT_OUT = " is left out: "
 
 
 class _Input:
@@ -52,7 +54,7 @@ class _Input:
                     document = replace(document, status="error", error=str(error))
             if document.status == "error":
                 self.errors += 1
-                self.warnings += [f"{document.id} is left out: {document.error}"] * (self.errors <= _MOST_ERRORS_SHOWN)
+                self.warnings += [f"{document.id}{_LEFT_OUT}{document.error}"] * (self.errors <= _MOST_ERRORS_SHOWN)
             elif document.criteria:
                 self.lexicons.add(document.versions.get("lexicon"))
                 yield from (replace(example, categories=()) for example in examples_of(document))
@@ -118,7 +120,9 @@ def cut(context: Context, options: ClusterOptions, payload: Payload) -> Outcome:
     clusters = describe_clusters(criteria, cluster_of, payload["vectors"] and load_array(context, payload["vectors"]))
     warnings = list(payload["warnings"])
     if options.clusters and len(clusters) < options.clusters:
-        warnings.append(f"The criteria have only {len(clusters)} different vectors, and equal ones are never parted.")
+        warnings.append(
+            f"The criteria have only {counted(len(clusters), 'different vector')}, and equal ones are never parted."
+        )
     summary = Cut(
         linkage=stored.linkage,
         features=stored.features,
@@ -155,7 +159,9 @@ def _cut_again(context: Context, options: ClusterOptions, earlier: Result) -> Ou
     # Saving the same content again stores nothing. It keeps the tree for as long as either job exists.
     files = {"tree": saved.tree, "vectors": saved.vectors}
     held = {name: digest and context.save(earlier.load(digest)) for name, digest in files.items()}
-    return Outcome(then=[[Step("cut", {**held, "warnings": []})]])
+    warnings = msgspec.json.decode(earlier.load(saved.formats["json"]), type=Cut).warnings
+    left_out = [warning for warning in warnings if _LEFT_OUT in warning]
+    return Outcome(then=[[Step("cut", {**held, "warnings": left_out})]])
 
 
 def _check_fits(stored: StoredTree, options: ClusterOptions) -> None:

@@ -56,6 +56,6 @@ FORMATS = {
     "json": ResultFormat("application/json", "json", _json),
     "text": ResultFormat("text/plain; charset=utf-8", "txt", _text),
     "csv": ResultFormat("text/csv; charset=utf-8", "csv", lambda job, _: reporting.as_csv(_report(job))),
-    "atlas": ResultFormat("application/json", "json", _atlas),
-    "sql": ResultFormat("application/sql", "sql", _sql),
+    "atlas": ResultFormat("application/json", "json", _atlas, lambda _, summary: summary["cohorts"] == 1),
+    "sql": ResultFormat("application/sql", "sql", _sql, lambda _, summary: summary["cohorts"] > 0),
 }

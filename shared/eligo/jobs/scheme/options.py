@@ -11,8 +11,14 @@ BUILTIN_NAME = "builtin"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class CategoryEdit:
+    name: Annotated[str, Meta(description="Categories with one name become one. Empty: the category goes.")]
+    group: Annotated[str, Meta(description="Empty: it is in no group.")]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class SchemeOptions:
-    """Changes apply in this order: the `sheet` source, `categories`, `drop`, `merge`, `groups`."""
+    """Changes apply in this order: the `sheet` source, `categories`, `drop`, `merge`, `groups`, `edits`."""
 
     name: Annotated[
         Annotated[str, Meta(min_length=1, max_length=100)] | None,
@@ -32,6 +38,9 @@ class SchemeOptions:
     groups: Annotated[dict[str, tuple[str, ...]], Meta(description="For each group, categories to put in it.")] = field(
         default_factory=dict
     )
+    edits: Annotated[
+        dict[str, CategoryEdit], Meta(description="For categories by their ids, a new name and group, all at once.")
+    ] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.name == BUILTIN_NAME:

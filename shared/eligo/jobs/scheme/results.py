@@ -11,7 +11,7 @@ from eligo.categories.schemes.scheme import Scheme
 from eligo.categories.schemes.sheet import scheme_sheet
 from eligo.core.errors import InputError
 from eligo.formats.tables import write_csv
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import Payload, Result, ResultFormat
 
 
 def scheme_of(job: Result) -> Scheme:
@@ -51,9 +51,13 @@ def _jsonl(job: Result, view: None) -> Iterator[bytes]:
         )
 
 
+def _labels_any(options: Payload, summary: Payload) -> bool:
+    return bool(summary["labelled"])
+
+
 FORMATS = {
     "json": ResultFormat("application/json", "json", _json),
     "sheet": ResultFormat("text/csv", "csv", lambda job, _: scheme_sheet(scheme_of(job))),
-    "csv": ResultFormat("text/csv", "csv", _csv),
-    "jsonl": ResultFormat("application/x-ndjson", "jsonl", _jsonl),
+    "csv": ResultFormat("text/csv", "csv", _csv, _labels_any),
+    "jsonl": ResultFormat("application/x-ndjson", "jsonl", _jsonl, _labels_any),
 }

@@ -33,6 +33,8 @@ def start(context: Context, options: SchemeOptions, payload: Payload) -> Outcome
         scheme = editing.merge(scheme, name, members)
     for name, members in options.groups.items():
         scheme = editing.group(scheme, name, members)
+    if options.edits:
+        scheme = editing.revise(scheme, {known: (edit.name, edit.group) for known, edit in options.edits.items()})
 
     content, card = scheme.encode(), card_of(scheme)
     summary = {"categories": len(scheme.categories), "labelled": card["labelled"]}

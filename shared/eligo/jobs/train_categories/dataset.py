@@ -1,7 +1,7 @@
 """Gathering the labelled criteria that a training job was given."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from eligo.categories.builtin import CATEGORIES, GROUP_OF, NONE
@@ -19,11 +19,12 @@ MAX_FOR_NNGE = 20_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dataset:
-    """`lexicon` is the version of the one that a scheme's clusters were made with."""
+    """`lexicon` is the version of the one that a scheme's clusters were made with. `names` are the scheme's, by id."""
 
     training: list[Example]
     test: list[Example]
     groups: dict[str, str]
+    names: dict[str, str]
     lexicon: str | None
     warnings: list[str]
 
@@ -52,7 +53,7 @@ def gather(context: Context, options: TrainCategoriesOptions) -> Dataset:
     training, test = both[: len(training)], both[len(training) :]
     labels = {label for example in training for label in example.categories}
     groups = scheme.groups if scheme else GROUP_OF if labels <= {NONE, *CATEGORIES} else {}
-    if shared := {example.trial for example in training} & {example.trial for example in test}:
+    if shared := {example.trial for example in training} & {example.trial for example in test if example.trial}:
         warnings.append(
             f"Trials in both the input and the test set flatter the test scores. There are {len(shared):,}."
         )
@@ -60,6 +61,7 @@ def gather(context: Context, options: TrainCategoriesOptions) -> Dataset:
         training=training,
         test=test,
         groups={label: group for label, group in groups.items() if label in labels},
+        names={each.id: each.name for each in scheme.categories if each.id in labels} if scheme else {},
         lexicon=clustered.lexicon if clustered else None,
         warnings=warnings,
     )
@@ -87,4 +89,13 @@ def _usable(given: Iterable[Example], limit: int, what: str, warnings: list[str]
         warnings.append(
             f"Criteria of the {what} that lack a text or a category are left out: {len(examples) - len(usable):,}."
         )
+    # An `id` that only numbers the rows is no trial's.
+    numbered = all(example.trial.isdecimal() for example in usable)
+    if numbered and len({example.trial for example in usable}) == len(usable):
+        return [replace(example, trial="") for example in usable]
     return usable
+
+
+def fold_keys(examples: Iterable[Example]) -> list[str]:
+    """What keeps criteria in one fold. One that names no trial goes alone."""
+    return [example.trial or f"\n{position}" for position, example in enumerate(examples)]

@@ -27,6 +27,9 @@ class TrainCategoriesOptions:
         Meta(description="How to help rare categories. By default `weights` for the SVM, and `none` for the others."),
     ] = None
     folds: Annotated[int, Meta(ge=0, le=100, description="Folds of cross-validation by trial; 0 for none.")] = 10
+    fewer_folds: Annotated[
+        bool, Meta(description="With fewer trials than folds, make a fold of each trial instead of failing.")
+    ] = False
     experiment: Annotated[
         bool, Meta(description="Also compare the paper's five classifiers on types and words, with learning curves.")
     ] = False

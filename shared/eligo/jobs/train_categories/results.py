@@ -8,7 +8,7 @@ from eligo.categories.plots.figures import FIGURES
 from eligo.categories.report import Report
 from eligo.core.errors import InputError
 from eligo.formats.tables import write_csv
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import Payload, Result, ResultFormat
 from eligo.jobs.train_categories.options import TrainCategoriesView
 
 
@@ -32,8 +32,12 @@ def _svg(job: Result, view: TrainCategoriesView) -> Iterator[bytes]:
     yield figure.encode()
 
 
+def _validated(options: Payload, summary: Payload) -> bool:
+    return bool(summary.get("folds", options["folds"]))
+
+
 FORMATS = {
     "json": ResultFormat("application/json", "json", lambda job, _: job.outputs("finish")),
-    "csv": ResultFormat("text/csv", "csv", _csv),
-    "svg": ResultFormat("image/svg+xml", "svg", _svg),
+    "csv": ResultFormat("text/csv", "csv", _csv, _validated),
+    "svg": ResultFormat("image/svg+xml", "svg", _svg, _validated),
 }
