@@ -184,3 +184,21 @@ def test_a_text_that_is_too_long_for_a_document_or_has_pages():
     paged = "\f".join(f"Protocol X-1\n{page}\nPage {number} of 3\n" for number, page in enumerate(pages, 1))
     for documents in (read(paged, "a.txt"), read("".join(pages), "a.txt", limits={"document_characters": 200})):
         assert criteria_of(documents[0]) == ["+Asthma", "-Stroke", "-Gout"]
+
+
+@pytest.mark.parametrize(("third", "is_warned"), [("What to Expect", True), ("Medical Conditions", False)])
+def test_a_line_that_is_set_like_a_heading_without_a_number_is_pointed_out(third, is_warned):
+    texts = ["Inclusion Criteria", "Asthma.", "Exclusion Criteria", "Gout.", third, "Nausea."]
+    word, pdf = docx.Document(), io.BytesIO()
+    canvas = Canvas(pdf)
+    canvas.drawString(
+        72, 800, "A line as wide as the page, which shows where its margin is, as a protocol's prose does."
+    )
+    for row, text in enumerate(texts):
+        word.add_paragraph().add_run(text).bold = row % 2 == 0
+        canvas.setFont("Helvetica", 10 if row % 2 else 14)
+        canvas.drawString(72, 760 - 20 * row, text)
+    canvas.save()
+    for (document,) in (read(saved(word), "a.docx"), read(pdf.getvalue(), "a.pdf")):
+        assert "Nausea." in document.text
+        assert (f"“{third}” looks like a heading" in "".join(document.warnings)) == is_warned

@@ -171,5 +171,5 @@ CHAPTER_TITLES = rf"""introduction|background|rationale|references|bibliography|
     |(?:(?:expected|known|possible|potential|serious) )?(?:adverse (?:events?|reactions|effects)|side[- ]effects)
     (?: reporting)?|safety (?:reporting|assessments|monitoring)|assessment of (?:safety|efficacy)|pharmacovigilance
     |statistic(?:s|al \w+(?: plan)?)|sample size(?: \w+)?|data (?:management|collection|analysis|handling)
-    |ethic(?:s|al \w+)|methods
+    |ethic(?:s|al \w+)|methods|dos(?:ing|age) and administration|registration procedures
     """.replace("\n    ", "")

@@ -52,7 +52,7 @@ def paragraphs_of(pages: Sequence[Page], *, is_measured: bool = True) -> Iterato
                 if open_paragraph:
                     yield replace(open_paragraph, text="".join(pieces))
                 open_paragraph, pieces = (
-                    Paragraph(text=line.text, indent=line.left, pages=(number, number)),
+                    Paragraph(text=line.text, indent=line.left, pages=(number, number), weight=round(line.size)),
                     [line.text],
                 )
             above = line

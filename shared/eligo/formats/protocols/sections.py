@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.documents.splitting.chapters import Line, Passage, read_chapters
+from eligo.documents.splitting.headings import read_subheading
 from eligo.formats.source import Record, Source
 
 # A protocol of 300 pages has about 700,000.
@@ -28,6 +29,8 @@ class Paragraph:
     indent: float = 0
     level: int | None = None
     pages: tuple[int, int] | None = None
+    #: The size of its type in a PDF, or 1 if it is all bold in Word.
+    weight: float = 0
 
 
 def protocol_record(paragraphs: Sequence[Paragraph], source: Source, *, blank_pages: Sequence[int] = ()) -> Record:
@@ -54,6 +57,8 @@ def protocol_record(paragraphs: Sequence[Paragraph], source: Source, *, blank_pa
     if any(_SIDE_BY_SIDE.match(paragraph.text) for part in parts for paragraph in part):
         raise _side_by_side(source)
     for passage in chapters.taken:
+        if alike := _set_like_its_heading(passage, paragraphs):
+            notes.append(f"“{alike[:80]}” looks like a heading. If it begins another chapter, too much was read.")
         around = _pages(paragraphs[passage.start : passage.stop + 1])
         if missed := [str(page) for page in blank_pages if around and around[0] < page < around[1]]:
             notes.append(f"Criteria may be missing: there is no text on page {', '.join(missed[:_MOST_NAMED])}.")
@@ -75,6 +80,18 @@ def within_size(paragraphs: Iterable[Paragraph], name: str) -> list[Paragraph]:
 
 def too_long(name: str) -> InputError:
     return InputError(f"{name}: has more text than the limit of {MOST_CHARACTERS:,} characters for a protocol.")
+
+
+def _set_like_its_heading(passage: Passage, paragraphs: Sequence[Paragraph]) -> str | None:
+    """Without numbers or styles, a chapter's heading cannot be told from that of a group of criteria."""
+    if passage.titles[0].is_formal:
+        return None
+    heading = paragraphs[passage.titles[-1].index]
+    below = paragraphs[passage.titles[-1].index + 1 : passage.stop]
+    if not below or heading.weight <= min(paragraph.weight for paragraph in below):
+        return None
+    alike = (p.text for p in below[1:] if p.weight >= heading.weight and p.text[-1].isalnum() and p.text[0].isupper())
+    return next((text for text in alike if not read_subheading(text)), None)
 
 
 def _side_by_side(source: Source) -> InputError:

@@ -59,6 +59,7 @@ def _paragraph(element: Element, looks: Looks) -> Iterator[Paragraph]:
     if look.is_contents or look.is_hidden:
         return
     marker = look.marker
+    is_bold = all(is_on([run], "rPr/b") for run in element.iter(f"{W}r") if run.find(f"{W}t") is not None)
     for line in written.split("\n") if look.level is None else [written]:
         typed_indent = len(line.expandtabs()) - len(line.expandtabs().lstrip()) if not marker else 0
         words = " ".join(line.split())
@@ -66,6 +67,7 @@ def _paragraph(element: Element, looks: Looks) -> Iterator[Paragraph]:
             text=f"{marker} {words}".lstrip() if words else "",
             indent=look.indent + _POINTS_FOR_A_SPACE * typed_indent + 18 * (marker != look.marker),
             level=look.level,
+            weight=is_bold,
         )
         marker = "" if words else marker
 
