@@ -33,7 +33,12 @@ def rules_table(documents: Iterable[Document]) -> tuple[Sequence[str], Iterator[
 def _rows(document: Document) -> Iterator[Mapping[str, object]]:
     for number, demand in enumerate(demands_of(document), start=1):
         criterion = document.criteria[demand.criterion]
-        row = {"number": demand.criterion + 1, "test": number, "section": criterion.section, "text": criterion.text}
+        row: dict[str, object] = {
+            "number": demand.criterion + 1,
+            "test": number,
+            "section": criterion.section,
+            "text": criterion.text,
+        }
         row |= _cells(demand)
         if demand.value is None or demand.kind == "unclear":
             yield row
