@@ -96,7 +96,7 @@ def test_products_cannot_overflow_on_a_cpu_without_vnni():
     onnx = pytest.importorskip("onnx")
     for content in read_archive(BUNDLED).graphs.values():
         graph = onnx.load_from_string(content).graph
-        multiplied = {node.input[1] for node in graph.node if node.op_type == "DynamicQuantizeMatMul"}
+        multiplied = {node.input[1] for node in graph.node if node.op_type in ("DynamicQuantizeMatMul", "QAttention")}
         weights = [onnx.numpy_helper.to_array(weight) for weight in graph.initializer if weight.name in multiplied]
         assert 2 * 255 * max(int(np.abs(weight).max()) for weight in weights) < 2**15
 

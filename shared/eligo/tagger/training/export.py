@@ -16,6 +16,7 @@ import onnx
 import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
+from transformers.activations import GELUActivation
 
 from eligo.meaning.reading.layout import FEATURES
 from eligo.tagger.training.form_heads import WORD_UNITS
@@ -29,6 +30,7 @@ TABLE_LIMIT = 127
 SMALLEST_QUANTIZED = 20_000
 # An LSTM's gates are input, forget, cell, output to torch, and input, output, forget, cell to ONNX.
 _ONNX_GATES, _TORCH_GATES = (0, 3, 1, 2), (0, 2, 3, 1)
+_STACKED = ("query", "key", "value")
 _SIDES, _WAYS = ("ih", "hh"), ("_l0", "_l0_reverse")
 
 
@@ -51,13 +53,13 @@ class _QuantizedProduct(torch.autograd.Function):
 
 
 class _QuantizedLinear(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        rows, scale = _quantize(layer.weight, MATRIX_LIMIT)
+        rows, scale = _quantize(weight, MATRIX_LIMIT)
         self.columns = nn.Buffer(rows.T.contiguous())
         self.scale = nn.Buffer(scale)
         self.zero = nn.Buffer(torch.zeros(len(scale), dtype=torch.int8))
-        self.bias = nn.Buffer(torch.zeros(len(scale)) if layer.bias is None else layer.bias.detach())
+        self.bias = nn.Buffer(torch.zeros(len(scale)) if bias is None else bias.detach())
 
     def forward(self, inputs: Tensor) -> Any:
         return _QuantizedProduct.apply(inputs, self.columns, self.scale, self.zero, self.bias)
@@ -65,26 +67,51 @@ class _QuantizedLinear(nn.Module):
 
 class _Attention(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
-        split = (part.unflatten(2, (heads, -1)).transpose(1, 2) for part in (query, key, value))
+    def forward(context: Any, states: Tensor, columns: Tensor, scale: Tensor, bias: Tensor, heads: int) -> Tensor:
+        parts = (states @ (columns * scale) + bias).chunk(len(_STACKED), dim=2)
+        split = (part.unflatten(2, (heads, -1)).transpose(1, 2) for part in parts)
         return nn.functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
 
     @staticmethod
-    def symbolic(graph: Any, query: Any, key: Any, value: Any, heads: int) -> Any:
-        mixed = graph.op("com.microsoft::MultiHeadAttention", query, key, value, num_heads_i=heads)
-        return mixed.setType(query.type().with_sizes([None] * 3))
+    def symbolic(graph: Any, states: Any, columns: Any, scale: Any, bias: Any, heads: int) -> Any:
+        whole, step, zero = graph.op("DynamicQuantizeLinear", states, outputs=3)
+        given = whole, columns, bias, step, scale, _absent(graph), zero
+        mixed = graph.op("com.microsoft::QAttention", *given, num_heads_i=heads)
+        return mixed.setType(states.type().with_sizes([None] * 3))
 
 
 class _FusedAttention(nn.Module):
-    """BERT's self-attention as one operator. Traced, it is some twenty, which on a short text is felt."""
+    """BERT's self-attention and its three products as one operator. Traced, it is some twenty."""
 
     def __init__(self, layer: Any) -> None:
         super().__init__()
-        self.query, self.key, self.value = layer.query, layer.key, layer.value
+        parts = [getattr(layer, name) for name in _STACKED]
+        self.stacked = _QuantizedLinear(torch.cat([p.weight for p in parts]), torch.cat([p.bias for p in parts]))
         self.heads = layer.num_attention_heads
 
     def forward(self, states: Tensor, *unused: Any, **options: Any) -> tuple[Tensor, None]:
-        return _Attention.apply(self.query(states), self.key(states), self.value(states), self.heads), None
+        return _Attention.apply(states, self.stacked.columns, self.stacked.scale, self.stacked.bias, self.heads), None
+
+
+class _Gelu(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor) -> Tensor:
+        return nn.functional.gelu(inputs, approximate="tanh")
+
+    @staticmethod
+    def symbolic(graph: Any, inputs: Any) -> Any:
+        return graph.op("com.microsoft::FastGelu", inputs).setType(inputs.type().with_sizes([None] * 3))
+
+
+class _QuickerGelu(nn.Module):
+    """By way of tanh, in about half the time. It is off by at most 0.0005, far less than int8 then rounds away."""
+
+    def forward(self, inputs: Tensor) -> Any:
+        return _Gelu.apply(inputs)
+
+
+def _absent(graph: Any) -> Any:
+    return graph.op("prim::Constant").setType(torch.OptionalType.ofTensor())
 
 
 def _swapped(gates: Tensor, order: tuple[int, ...]) -> Tensor:
@@ -99,8 +126,7 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def symbolic(graph: Any, inputs: Any, units: int, *weights: Any) -> Any:
-        absent = graph.op("prim::Constant").setType(torch.OptionalType.ofTensor())
-        given = (inputs, *weights[:3], *[absent] * 4, *weights[3:])
+        given = (inputs, *weights[:3], *[_absent(graph)] * 4, *weights[3:])
         states = graph.op(
             "com.microsoft::DynamicQuantizeLSTM", *given, direction_s="bidirectional", hidden_size_i=units
         )
@@ -142,13 +168,15 @@ def _quantized(network: Network) -> Network:
     network = copy.deepcopy(network).eval()
     network.encoder.set_attn_implementation("eager")
     for name, layer in list(network.named_modules()):
-        if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST_QUANTIZED:
-            network.set_submodule(name, _QuantizedLinear(layer))
-        elif isinstance(layer, nn.LSTM):
-            network.set_submodule(name, _QuantizedRecurrence(layer))
-    for name, layer in list(network.named_modules()):
         if name.endswith(".attention.self"):
             network.set_submodule(name, _FusedAttention(layer))
+    for name, layer in list(network.named_modules(remove_duplicate=False)):
+        if isinstance(layer, nn.Linear) and layer.weight.numel() >= SMALLEST_QUANTIZED:
+            network.set_submodule(name, _QuantizedLinear(layer.weight, layer.bias))
+        elif isinstance(layer, nn.LSTM):
+            network.set_submodule(name, _QuantizedRecurrence(layer))
+        elif isinstance(layer, GELUActivation):
+            network.set_submodule(name, _QuickerGelu())
     network.encoder.set_input_embeddings(_QuantizedTable(network.encoder.get_input_embeddings()))
     network.set_submodule("hints", _QuantizedTable(network.hints))
     if network.forms:
@@ -271,4 +299,7 @@ def recover_weights(graphs: Mapping[str, bytes]) -> dict[str, Tensor]:
                 for way, columns, bias in zip(_WAYS, gates, biases, strict=True):
                     stored[f"{layer}.weight_{side}{way}"] = _swapped(columns.T, _TORCH_GATES)
                     stored[f"{layer}.bias_{side}{way}"] = _swapped(bias, _TORCH_GATES)
+    for name in [name for name in stored if ".stacked." in name]:
+        for part, weight in zip(_STACKED, stored.pop(name).chunk(len(_STACKED)), strict=True):
+            stored[name.replace(".stacked.", f".{part}.")] = weight
     return stored
