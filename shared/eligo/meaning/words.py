@@ -19,13 +19,14 @@ _LOOKALIKES = {
     "u": "µμ", "°": "º˚", "i": "İ",
     **{str(digit): forms for digit, forms in enumerate(_DIGITS)},
 }  # fmt: skip
-_FOLD = str.maketrans({form: plain for plain, forms in _LOOKALIKES.items() for form in forms})
+_PLAIN = {form: plain for plain, forms in _LOOKALIKES.items() for form in forms}
+_LOOKALIKE = re.compile(f"[{re.escape(''.join(_PLAIN))}]")
 
 _PADDING = [""] * 12
 
 
 def fold(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_FOLD).lower()
+    return (text if text.isascii() else _LOOKALIKE.sub(lambda found: _PLAIN[found[0]], text)).lower()
 
 
 def split_words(text: str) -> list[str]:

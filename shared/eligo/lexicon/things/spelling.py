@@ -12,6 +12,7 @@ from eligo.lexicon.things.thing import TYPES, Thing
 _WORDS = tomllib.loads((FOLDER / "words.toml").read_text(encoding="utf-8"))
 _ALIKE = {wording.key(other): wording.words(first) for first, *others in _WORDS["alike"] for other in others}
 _IDLE = {name: frozenset(wording.words(" ".join(listed))) for name, listed in _WORDS["idle"].items()}
+_IDLE_OF_BLOOD = {name: idle | _IDLE["blood"] for name, idle in _IDLE.items()}
 _VAGUE = frozenset(map(wording.key, _WORDS["vague"]))
 NARROWING = f"(?:{'|'.join(_WORDS['narrowing'])})"
 _LEADING = re.compile(rf"{NARROWING},? (?!or |and |to )", re.IGNORECASE)
@@ -39,6 +40,7 @@ def spelt(text: str, entity_type: str | None = None) -> Thing | None:
     return _spelt(bare.strip(), types) if bare != text else None
 
 
+@lru_cache(20_000)
 def is_vague(text: str) -> bool:
     """Whether the words name nothing alone, as "disease" and "treatment" do not."""
     return wording.key(text) in _VAGUE
@@ -75,12 +77,12 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
     for entity_type in types:
         if thing := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
             return thing
-    written = text.split()
+    written = [(word, _forms(word)) for word in text.split()]
     for entity_type in types:
         # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
         index = telling if entity_type in (types[0], "Measurement") else whole
-        for idle, specimen in ((_IDLE[entity_type], None), (_IDLE[entity_type] | _IDLE["blood"], "blood")):
-            short = " ".join(word for word in written if not idle.issuperset(wording.words(word)))
+        for idle, specimen in ((_IDLE[entity_type], None), (_IDLE_OF_BLOOD[entity_type], "blood")):
+            short = " ".join([word for word, forms in written if not forms <= idle])
             for key in (_quoted(short), *(_without(idle, found) for found in variants)):
                 thing = index.get((entity_type, key))
                 if thing and specimen in (None, thing.specimen):
@@ -112,6 +114,11 @@ def _variants(text: str) -> list[str]:
     """The text, and the same closed up: "HER-2" as "HER2", "anti-viral" as "antiviral"."""
     closed = _PREFIX.sub(r"\1", _LETTERS_THEN_NUMBER.sub("", text))
     return [text] if closed == text else [text, closed]
+
+
+@lru_cache(20_000)
+def _forms(word: str) -> frozenset[str]:
+    return frozenset(wording.words(word))
 
 
 def _words(text: str) -> list[str]:

@@ -48,7 +48,9 @@ def name_things(
     named: dict[Has, int] = {}
     known = list(entities)
     for thing in dict.fromkeys(thing_of(leaf) for leaf, _ in had):
-        touching = sorted((-like, at) for at, e in enumerate(known) if (like := likeness(e.spans, thing.name)))
+        start, end = thing.name[0][0], thing.name[-1][1]
+        near = [(at, e.spans) for at, e in enumerate(known) if e.spans[0][0] < end and start < e.spans[-1][1]]
+        touching = sorted((-like, at) for at, spans in near if (like := likeness(spans, thing.name)))
         fitting = [at for like, at in touching if _stands_for(known[at], thing.name, -like, quoted)]
         if free := [at for at in fitting if at not in named.values() and known[at].spans == known[fitting[0]].spans]:
             named[thing] = free[0]

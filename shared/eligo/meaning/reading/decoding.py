@@ -55,8 +55,10 @@ class Guess:
 
 
 def _softmax(logits: Floats) -> Floats:
-    weights = np.exp(logits - logits.max(-1, keepdims=True))
-    chances: Floats = weights / weights.sum(-1, keepdims=True)
+    """Of each row. NumPy reduces a few long rows several times as fast as many short ones."""
+    columns = logits.T.copy()
+    weights = np.exp(columns - columns.max(0))
+    chances: Floats = (weights / weights.sum(0)).T
     return chances
 
 
@@ -83,7 +85,7 @@ def _anchors(kinds: Floats, scores: Scores, settings: Indices) -> list[Anchor]:
     possible = possible[kinds[possible, 0].argsort(kind="stable")][: 2 * MOST_LEAVES]
     if not len(possible):
         return []
-    parts = np.zeros((len(possible), len(kinds), len(PARTS)), dtype=np.float32)
+    parts = np.zeros((len(possible), len(PARTS), len(kinds)), dtype=np.float32).transpose(0, 2, 1)  # See `_softmax`.
     parts[:, :, 0] = 1
     together = max(1, _MOST_PAIRS // len(kinds))
     for first in range(0, len(possible), together):

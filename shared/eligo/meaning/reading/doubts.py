@@ -17,6 +17,7 @@ from eligo.meaning.vocabulary.cues import ALLOWANCES, EXCEPTIONS, NEGATIONS
 
 _AGAINST = NEGATIONS | {"absent", "bar", "ban"}
 _SHORTEST_WORD = 4
+_COLUMNS = {name: column for column, name in enumerate(DOUBTS)}
 
 
 def _surprise(chance: float) -> float:
@@ -32,7 +33,8 @@ class Doubts:
         self.table = np.zeros((len(passage.lines), len(DOUBTS)), dtype=np.float32)
 
     def _add(self, line: int, name: str, amount: float) -> None:
-        self.table[line, DOUBTS.index(name)] += amount
+        if amount:
+            self.table[line, _COLUMNS[name]] += amount
 
     def of_anchors(self, anchors: Sequence[Anchor], kinds: Floats, numbers: Floats) -> None:
         missed = -np.log(np.maximum(kinds[:, 0], 1e-3))
@@ -49,15 +51,15 @@ class Doubts:
 
     def _of_parts(self, anchor: Anchor, line: int) -> None:
         """Where a phrase ends matters little. Whether there is one does."""
-        chosen = np.array(anchor.chosen)
         for name, part in (("qualifiers", PARTS.index("only")), ("exceptions", PARTS.index("but"))):
-            chances, taken = anchor.parts[:, part], chosen == part
-            if not taken.any():
+            chances = anchor.parts[:, part]
+            if part not in anchor.chosen:
                 self._add(line, f"missed {name}", _surprise(1 - float(chances.max())))
                 continue
-            edges = np.flatnonzero(np.diff(taken, prepend=False, append=False)).reshape(-1, 2).tolist()
+            taken = np.array([0, *anchor.chosen, 0]) == part
+            edges = np.flatnonzero(taken[1:] != taken[:-1]).reshape(-1, 2).tolist()
             self._add(line, f"extra {name}", sum(_surprise(float(chances[a:b].max())) for a, b in edges))
-            near = np.convolve(taken, [1, 1, 1])[1:-1] > 0
+            near = taken[:-2] | taken[1:-1] | taken[2:]
             self._add(line, f"missed {name}", _surprise(1 - float((chances * ~near).max())))
         self._add(line, "edges", _surprise(float(anchor.parts.max(1).min())))
 

@@ -110,14 +110,17 @@ def pair_rows(settings: Indices, sources: Sequence[int] | Indices, targets: Sequ
 
     It holds their indexes, the first and the last word of the stretch between, its length, and what parts the two.
     """
-    source, target = np.divmod(np.arange(len(sources) * len(targets)), max(len(targets), 1))
-    one, other = np.asarray(sources, dtype=np.int64)[source], np.asarray(targets, dtype=np.int64)[target]
-    a, b = settings[one], settings[other]
-    nested = (a[:, 0] == b[:, 1]) | (a[:, 1] == b[:, 0])
-    parted = (a[:, 2] != b[:, 2]) + (a[:, 0] != b[:, 0]) * (2 - nested)
-    length = _STEPS.searchsorted(np.abs(other - one)) * 2 + (other < one)
-    ends = np.minimum(one, other), np.maximum(one, other)
-    return np.stack([source, target, *ends, length, parted * 2 + (a[:, 3] != b[:, 3])], axis=1)
+    one, other = np.asarray(sources, dtype=np.int64)[:, None], np.asarray(targets, dtype=np.int64)
+    line, parent, sentence, bracket = settings[one[:, 0]].T[:, :, None]
+    its_line, its_parent, its_sentence, its_bracket = settings[other].T
+    rows = np.empty((6, len(one), len(other)), dtype=np.int64)
+    rows[0], rows[1] = np.arange(len(one))[:, None], np.arange(len(other))
+    rows[2], rows[3] = np.minimum(one, other), np.maximum(one, other)
+    rows[4] = _STEPS.searchsorted(rows[3] - rows[2]) * 2 + (other < one)
+    nested = (line == its_parent) | (parent == its_line)
+    parted = (sentence != its_sentence) + (line != its_line) * (2 - nested)
+    rows[5] = parted * 2 + (bracket != its_bracket)
+    return rows.reshape(6, -1).T.copy()
 
 
 def within_reach(pairs: Indices) -> Indices:
