@@ -35,7 +35,7 @@ class Annotator:
         components: Components,
         *,
         limits: Limits = DEFAULT_LIMITS,
-        cache_size: int = 4096,
+        cache_size: int = 600_000,
         second_reader: SecondReader | None = None,
     ) -> None:
         self._limits = limits

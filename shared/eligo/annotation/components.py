@@ -98,13 +98,13 @@ def _role(card: Mapping[str, Any]) -> str:
 
 
 def load_components(files: ComponentFiles, cache: Path) -> Components:
-    tagger = cached_tagger(files.tagger)
+    tagger = cached_tagger(files.tagger, cache)
     uncategorized = not tagger.spec.labels.categories and not files.classifier
     return Components(
         lexicon=cached_lexicon(files.lexicon, cache),
         tagger=tagger,
-        reader=tagger if tagger.spec.labels.forms else cached_tagger(None),
-        categorizer=cached_tagger(None) if uncategorized else tagger,
+        reader=tagger if tagger.spec.labels.forms else cached_tagger(None, cache),
+        categorizer=cached_tagger(None, cache) if uncategorized else tagger,
         classifier=_classifier(files.classifier) if files.classifier else None,
         linker=load_linker(files.vocabulary, files.concept_overrides, files.accepted) if files.vocabulary else None,
     )
@@ -120,8 +120,8 @@ def _lexicon(path: Path | None, cache: Path, _generation: int) -> "Lexicon":
 
 
 @lru_cache(2)
-def cached_tagger(path: Path | None) -> "Tagger":
-    return load_tagger(path)
+def cached_tagger(path: Path | None, cache: Path) -> "Tagger":
+    return load_tagger(path, cache)
 
 
 @lru_cache(1)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from eligo.annotation.components import Components
+from eligo.annotation.recent import Recent
 from eligo.annotation.second_reader.reader import Answers, SecondReader
 from eligo.annotation.second_reader.weighing import Opinion
 from eligo.categories.builtin import GROUP_OF
@@ -17,7 +17,8 @@ from eligo.meaning.passage import Outline, Passage, read_passage
 from eligo.meaning.reading.settling import Settled, settle, with_traits
 from eligo.tagger.tagger import Tagging
 
-_LONGEST_CACHED = 200
+# A passage takes about as much memory as this many more characters would.
+_CHARACTERS_FOR_A_PASSAGE = 40
 _TAGGED_TOGETHER = 32
 
 
@@ -44,25 +45,22 @@ class AnnotatedPassage:
 
 
 class PassageAnnotator:
-    """Trials repeat each other's short criteria, so the last `cache_size` of those are remembered."""
+    """Trials repeat each other's criteria, so the last that were read are remembered, up to `cache_size` characters."""
 
     def __init__(self, components: Components, cache_size: int, second_reader: SecondReader | None = None) -> None:
         self._components = components
         self._second_reader = second_reader
-        self._cache_size = cache_size
-        self._cache: dict[Outline, AnnotatedPassage] = {}
+        self._recent = Recent[Outline, AnnotatedPassage](cache_size)
 
     def annotate(self, outlines: Sequence[Outline], answers: Answers) -> list[AnnotatedPassage]:
-        done = {outline: known for outline in outlines if (known := self._cache.pop(outline, None))}
+        done = {outline: known for outline in outlines if (known := self._recent.get(outline))}
         new = [outline for outline in dict.fromkeys(outlines) if outline not in done]
         for start in range(0, len(new), _TAGGED_TOGETHER):
             some = new[start : start + _TAGGED_TOGETHER]
             done |= zip(some, self._annotate_each(some, answers), strict=True)
-        self._cache |= {
-            o: own for o, own in done.items() if len(own.passage.text) <= _LONGEST_CACHED and not own.opinion
-        }
-        for oldest in list(islice(self._cache, max(0, len(self._cache) - self._cache_size))):
-            self._cache.pop(oldest, None)
+        for outline in new:
+            if not (own := done[outline]).opinion:
+                self._recent.put(outline, own, len(own.passage.text) + _CHARACTERS_FOR_A_PASSAGE)
         return [done[outline] for outline in outlines]
 
     def _annotate_each(self, outlines: Sequence[Outline], answers: Answers) -> Iterator[AnnotatedPassage]:

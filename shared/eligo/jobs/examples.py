@@ -53,7 +53,7 @@ def find_terms(context: Context, options: Any, payload: Payload) -> Outcome:
         terms = {text: lexicon.annotate(text)[0] for text in {example.text for example in examples}}
         examples = [replace(each, terms=tuple(replace(t, concept=None) for t in terms[each.text])) for each in examples]
     if payload["vectors"]:
-        tagger = cached_tagger(None)
+        tagger = cached_tagger(None, context.settings.cache)
         versions["tagger"] = tagger.version
         vectors = save_array(context, np.array([tagger.tag(each.text).vector for each in examples], np.float32))
     return Outcome(output=msgspec.json.encode(Found(examples=examples, versions=versions, vectors=vectors)))

@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class _Header(msgspec.Struct):
 
 
 def write_archive(archive: Archive, path: Path) -> None:
-    """The same model gives the same bytes. Nothing is compressed: every process would spend 0.3 s undoing it."""
+    """The same model gives the same bytes."""
     weights = io.BytesIO()
     np.save(weights, archive.ngram_weights)
     members = {
@@ -51,24 +51,31 @@ def write_archive(archive: Archive, path: Path) -> None:
     }
     with zipfile.ZipFile(path, "w") as file:
         for name, content in members.items():
-            file.writestr(zipfile.ZipInfo(name), content)
+            file.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
 def read_archive(path: Path) -> Archive:
+    """From the file, or from a folder that it was unpacked into."""
     try:
+        if path.is_dir():
+            return _archive(lambda name: (path / name).read_bytes())
         with zipfile.ZipFile(path) as file:
-            found = msgspec.json.decode(file.read("spec.json"), type=_Header).format
-            if found > FORMAT:
-                raise InputError(f"The model has format {found}, and this Eligo reads up to {FORMAT}. Upgrade Eligo.")
-            spec = msgspec.json.decode(file.read("spec.json"), type=Spec)
-            return Archive(
-                spec=spec,
-                graphs={name: file.read(f"{name}.onnx") for name in GRAPHS + FORM_GRAPHS * spec.labels.forms},
-                tokenizer=file.read("tokenizer.json").decode(),
-                encoder=msgspec.json.decode(file.read("encoder.json")),
-                hint_words=msgspec.json.decode(file.read("hints.json"), type=tuple[str, ...]),
-                ngram_weights=np.load(io.BytesIO(file.read("ngrams.npy")), allow_pickle=False),
-                card=msgspec.json.decode(file.read("card.json")),
-            )
+            return _archive(file.read)
     except (OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
         raise InputError(f"{path.name} is not a model from `eligo train entities`: {error}") from None
+
+
+def _archive(member: Callable[[str], bytes]) -> Archive:
+    found = msgspec.json.decode(member("spec.json"), type=_Header).format
+    if found > FORMAT:
+        raise InputError(f"The model has format {found}, and this Eligo reads up to {FORMAT}. Upgrade Eligo.")
+    spec = msgspec.json.decode(member("spec.json"), type=Spec)
+    return Archive(
+        spec=spec,
+        graphs={name: member(f"{name}.onnx") for name in GRAPHS + FORM_GRAPHS * spec.labels.forms},
+        tokenizer=member("tokenizer.json").decode(),
+        encoder=msgspec.json.decode(member("encoder.json")),
+        hint_words=msgspec.json.decode(member("hints.json"), type=tuple[str, ...]),
+        ngram_weights=np.load(io.BytesIO(member("ngrams.npy")), allow_pickle=False),
+        card=msgspec.json.decode(member("card.json")),
+    )

@@ -1,8 +1,10 @@
 """Opening a model file."""
 
 import hashlib
+import shutil
 from pathlib import Path
 
+from eligo.core.cache import ensure
 from eligo.tagger.archive import BUNDLED, read_archive
 from eligo.tagger.tagger import Tagger
 
@@ -10,9 +12,14 @@ from eligo.tagger.tagger import Tagger
 REVISION = 1
 
 
-def load_tagger(path: Path | None = None) -> Tagger:
-    """The model in a file that `eligo train entities` made, or the bundled one. Load it after any fork."""
-    archive = read_archive(path or BUNDLED)
-    with (path or BUNDLED).open("rb") as file:
+def load_tagger(path: Path | None = None, cache: Path | None = None) -> Tagger:
+    """The model in a file that `eligo train entities` made, or the bundled one. Load it after any fork.
+
+    The bundled one is kept unpacked in `cache`, which saves every process a third of a second.
+    """
+    source = path or BUNDLED
+    with source.open("rb") as file:
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(bytes([REVISION]))).hexdigest()
-    return Tagger(archive, version=f"{'trained' if path else 'bundled'}-{digest[:12]}")
+    if cache and not path:
+        source = ensure(cache / "bundled" / digest[:24], lambda folder: shutil.unpack_archive(BUNDLED, folder))
+    return Tagger(read_archive(source), version=f"{'trained' if path else 'bundled'}-{digest[:12]}")
