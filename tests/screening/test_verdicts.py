@@ -31,6 +31,7 @@ CASES = {
         ("fail", fact("Hb", 85)),
         ("unknown", fact("Hb", 8.5)),
         ("unknown", fact("Hb", "clotted")),
+        ("unknown", fact("Hb", 0, "g/dL")),
         ("unknown", fact("Hb")),
         ("fail", fact("Hb", "<9", "g/dL")),
         ("unknown", fact("Hb", "<100", "g/L")),
@@ -239,6 +240,31 @@ CASES = {
         ("pass", fact("sex", "M")),
         ("unknown", fact("sex", "F")),
     ),
+    "what is no yes": (
+        barred("{C:Stroke}"),
+        *(("unknown", fact(name)) for name in ("Stroke?", "r/o stroke", "Stroke - ruled out", "Screening - stroke")),
+        *(("unknown", fact("Stroke", code)) for code in (2, 99, -1, "unchecked")),
+        ("fail", fact("Stroke?", "checked")),
+        ("pass", fact("Stroke", "ruled out")),
+    ),
+    "a number beside a drug": (
+        barred("{D:Insulin}"),
+        ("fail", fact("Insulin", 20, "U/day")),
+        ("unknown", fact("Insulin", 12, "mU/L")),
+        ("unknown", fact("Insulin", 0, "U/day")),
+    ),
+    "a number beside a condition": (barred("{C:Proteinuria}"), ("unknown", fact("Proteinuria", 0.05, "g/day"))),
+    "an infection under control": (
+        required("{C:HIV}"),
+        ("unknown", fact("HIV", "undetectable")),
+        ("fail", fact("HIV", "negative")),
+    ),
+    "an allergy in other words": (
+        barred("{C:Hypersensitivity to penicillin}"),
+        ("fail", fact("Penicillin allergy")),
+        ("unknown", fact("Latex allergy")),
+        ("unknown", fact("No penicillin allergy")),
+    ),
     "a name that nobody knows": (
         barred("{C:Zorblax syndrome}"),
         ("fail", fact("zorblax syndrome")),
@@ -264,6 +290,8 @@ CASES = {
         ("pass", fact("age", 17, days=400)),
         ("unknown", fact("age", 17), fact("birth date", "1980-01-01")),
         ("unknown", fact("age", 999)),
+        ("unknown", fact("birth date", "1900-01-01")),
+        ("pass", fact("age", 40), fact("date of death")),
         ("fail", fact("age", 40), fact("death date", ago(3))),
     ),
     "age in months": (

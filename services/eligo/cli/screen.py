@@ -144,7 +144,9 @@ def _tell_what_is_missing(screener: Screener) -> None:
         if listed:
             more = f"; and {len(listed) - _MOST_LISTED:,} more, which the JSON lists" * (len(listed) > _MOST_LISTED)
             say(f"{what}: {'; '.join(listed[:_MOST_LISTED])}{more}")
-    for warning in (*screener.warnings, *screener.failed[:_MOST_LISTED]):
+    for warning in (*screener.warnings[:_MOST_LISTED], *screener.failed[:_MOST_LISTED]):
         say(warning)
+    if (unsaid := len(screener.warnings) - _MOST_LISTED) > 0:
+        say(f"The JSON lists {unsaid:,} more warnings.")
     if screener.failed:
         raise click.ClickException(f"{len(screener.failed):,} of {len(screener.trials):,} trials could not be applied.")

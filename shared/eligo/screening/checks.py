@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from eligo.cohort.trial import is_chosen
+from eligo.cohort.trial import is_chosen, is_reviewed
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
@@ -13,8 +13,8 @@ from eligo.lexicon.things import find, is_kind_of
 from eligo.meaning.conflicts import registry_years
 from eligo.meaning.vocabulary.scales import GENERIC_SCALES
 from eligo.screening.asking import Asked, Context, Test
-from eligo.screening.evaluating import Node
-from eligo.screening.facts import DEATH, Fact, Finding, Label
+from eligo.screening.evaluating import Node, evaluate
+from eligo.screening.facts import DEATH, SEX, Fact, Finding, Label
 from eligo.screening.measurements import Measurement, limit_of
 from eligo.screening.names import Name
 from eligo.screening.person import AgeTest, DeathTest, SexTest
@@ -66,6 +66,8 @@ class Checks:
         check = Check(index + 1, criterion.text, criterion.section)
         self._stated[check.number] = set()
         check.tree = self._criterion(check, index, True, frozenset())
+        if not (check.doubt or is_reviewed(criterion)):
+            check.doubt = self._doubt_from_around(index, check)
         return check
 
     def beside(self, checks: Sequence[Check]) -> Check | None:
@@ -87,24 +89,31 @@ class Checks:
         return check if parts else None
 
     def _criterion(self, check: Check, index: int, wanted: bool | None, above: frozenset[int]) -> Node | int:
-        """A lead-in's confidence covers its items, but not the criterion after an "or"."""
         criterion = self._document.criteria[index]
         if criterion.logic is None or index in above or len(above) > _DEEPEST:
             return check.leaf(Question(f"Check this: criterion {index + 1} has no logic that can be applied."))
-        if criterion.parent not in above:
-            check.doubt = check.doubt or self._doubt(criterion)
+        check.doubt = check.doubt or self._doubt(index, check)
         return self._node(check, criterion, criterion.logic, wanted, above | {index})
 
-    def _doubt(self, criterion: Criterion) -> str:
-        least = self._context.choices.min_confidence
-        if criterion.reader == "person" or (criterion.confidence or 0) >= least:
+    def _doubt(self, index: int, check: Check) -> str:
+        criterion = self._document.criteria[index]
+        if is_reviewed(criterion) or (criterion.confidence or 0) >= self._context.choices.min_confidence:
             return ""
-        said = (
-            "no confidence"
-            if criterion.confidence is None
-            else f"a confidence of {math.floor(criterion.confidence * 100) / 100:.2f}"
-        )
-        return f"Check this: it was read with {said}."
+        which = "it" if index + 1 == check.number else f"criterion {index + 1}"
+        if criterion.confidence is None:
+            return f"Check this: {which} was read with no confidence."
+        return f"Check this: {which} was read with a confidence of {math.floor(criterion.confidence * 100) / 100:.2f}."
+
+    def _doubt_from_around(self, index: int, check: Check) -> str:
+        """An item of a misread lead-in may be one way among several, and "women must…" may be read as "women"."""
+        criterion = self._document.criteria[index]
+        while (parent := self._document.criteria[index].parent) is not None and 0 <= parent < index:
+            if doubt := self._doubt(index := parent, check):
+                return doubt
+        is_for_both = str(self._document.registry.get("sex")).lower() == "all" and not criterion.arm
+        if is_for_both and any(_bars(check, sex) for sex in ("female", "male")):
+            return "Check this: it was read as asking for one sex, and the registry admits both."
+        return ""
 
     def _node(
         self, check: Check, criterion: Criterion, logic: Logic, wanted: bool | None, above: frozenset[int]
@@ -152,6 +161,12 @@ class Checks:
             return Question("Check this: it was not settled what the criterion asks.")
         labels = [label for label in names.near(name) if names.of[label].key == name.key]
         return Question(f"Ask: “{name.text}”?", labels)
+
+
+def _bars(check: Check, sex: str) -> bool:
+    facts = [Fact(label=SEX, value=sex)]
+    findings = [test.decide(facts) if isinstance(test, SexTest) else Finding(None, "") for test in check.tests]
+    return evaluate(check.tree, findings).truth is False
 
 
 def _of_thing(asked: Asked) -> Test:

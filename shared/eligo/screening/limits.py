@@ -82,7 +82,7 @@ class Limit:
     def _in_units(self, number: Interval, unit: str, value: Value) -> Finding:
         """Where a unit is missing, every unit in which the number is credible must give the same answer."""
         ends = [end for end in (value.low, value.high) if end]
-        own = self._units(unit, [end for end in number if math.isfinite(end) and end])
+        own = self._units(unit, [end for end in number if math.isfinite(end)])
         stated = self._units("" if value.unit in (None, "{score}") else value.unit or "", ends)
         if not (own and stated):
             return Finding(None, "which is not credible" if stated else f"but {phrase_value(value)} is not credible")

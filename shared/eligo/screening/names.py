@@ -22,7 +22,7 @@ _LOINC = re.compile(r"(.+?)(?:(?: Auto)? \((?:Bld|S/P)\))?(?: \[[^\]]*\])?(?: (?
 _BLOOD = re.compile(r"(?:serum|plasma|blood|venous|platelet poor|or|[ ,])+", re.IGNORECASE)
 _STRENGTH = re.compile(r"\d ?(?:mg|mcg|g|ml|unt|units?|iu|meq|%)(?!\w)", re.IGNORECASE)
 _BEFORE_INGREDIENT = re.compile(r"^(?:NDA\d+ |[\d.]+ (?:hr|ml|actuat|day) )+", re.IGNORECASE)
-_CAUSE = re.compile(r" (?:due to|caused by|associated with|co-occurrent with|-) ", re.IGNORECASE)
+_CAUSE = re.compile(r" (?:due to|caused by|associated with|co-occurrent with) ", re.IGNORECASE)
 _ICD = re.compile(r"icd\W?10(?!\W?pcs)|6\.90$", re.IGNORECASE)
 _ALLERGY = frozenset(wording.words("allergy allergic hypersensitivity"))
 # With one of these, a name may hold another's words and not be that thing.
@@ -46,11 +46,13 @@ class Name:
 
     @cached_property
     def key(self) -> str:
-        return wording.key(self.text)
+        return wording.key(self.text) if _ALLERGY.isdisjoint(self.words) else " ".join(sorted(self.words))
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(wording.words(self.text))
+        """A penicillin allergy has all the words of a hypersensitivity to penicillin."""
+        words = frozenset(wording.words(self.text))
+        return words if _ALLERGY.isdisjoint(words) else words | _ALLERGY | {"to"}
 
     @cached_property
     def ids(self) -> frozenset[str]:
@@ -146,7 +148,8 @@ class Names:
         for words in dict.fromkeys((text, text.removesuffix(" status"))):
             for kind in dict.fromkeys((entity_type, None)):
                 name = self.of_words(words, kind)
-                if name.thing and name.thing.type == "Measurement" != entity_type and find(words, "Drug"):
+                is_measured = name.thing and name.thing.type == "Measurement" != entity_type
+                if is_measured and (drug := find(words, "Drug")) and drug.type == "Drug":
                     return self.of_words(words, "Drug")  # With no number beside it, insulin is the drug.
                 if name.things:
                     return name

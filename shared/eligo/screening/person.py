@@ -19,7 +19,8 @@ from eligo.screening.patients.cells import ucum
 _MONTHS = {"a": 12, "mo": 1}
 _DAYS = {"wk": 7, "d": 1, "h": 1 / 24, "min": 1 / 1440}
 _SEXES: dict[str, Sex] = {**SEXES, "f": "female", "w": "female", "m": "male"}
-_OLDEST_MONTHS = 150 * 12
+# An older age stands for one that is not known, as 999 and 1 January 1900 do.
+_OLDEST_MONTHS = 120 * 12
 # From this age on only whole years matter, so that most patients share their age with others.
 _GROWN = 21
 
@@ -48,7 +49,7 @@ def age_of(facts: Sequence[Fact], on: date) -> tuple[str, Days] | None:
 
 def _births(facts: Sequence[Fact], on: date) -> Iterator[Days]:
     for fact in facts:
-        if fact.label == BIRTH and fact.when:
+        if fact.label == BIRTH and fact.when and completed(fact.when, "mo", on).low < _OLDEST_MONTHS:
             yield fact.when
         elif fact.label == AGE and fact.number and (unit := ucum(fact.unit or "a")) in (*_MONTHS, *_DAYS):
             taken = fact.when or Days(on.toordinal(), on.toordinal())

@@ -55,6 +55,8 @@ class Population:
 
     def _named(self, fact: Fact) -> Fact:
         """A value may finish its name, as "Type 2" under "Diabetes" does."""
+        if fact.value.lower() == "undetectable" and find(fact.label.text, "Condition") and not fact.label.type:
+            return replace(fact, answer=None)  # As is said of an infection that is treated, but not gone.
         if fact.answer is None and not fact.number and (label := self._relabelled(fact.label, fact.value)):
             return replace(fact, label=label, value="", answer=True)
         return fact

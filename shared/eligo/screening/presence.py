@@ -11,6 +11,7 @@ from eligo.screening.facts import Fact, Finding, Label
 from eligo.screening.limits import Limit, read_level
 from eligo.screening.measurements import Measurement
 from eligo.screening.names import Name
+from eligo.screening.patients.cells import ucum
 
 # For so many days a record shows that a thing goes on: a drug or a habit, and a state that passes.
 CURRENT_DAYS, PASSING_DAYS = 90, 31
@@ -166,7 +167,7 @@ class Presence:
         truth, words = self._in_time(fact, link.name)
         if truth is False:
             return Finding(False, words)
-        if fact.answer is None and not (read_level(fact.value) or (fact.number and fact.number.low > 0)):
+        if fact.answer is None and not self._shows_by_value(fact, limit):
             return Finding(None, "which is neither yes nor no")
         if link.doubt:
             return Finding(None, link.doubt)
@@ -184,6 +185,15 @@ class Presence:
         if not self._period.has_lasted(fact, self._today):
             return Finding(None, "which does not show how long ago it began")
         return Finding(truth, words)
+
+    def _shows_by_value(self, fact: Fact, limit: Limit | None) -> bool:
+        """A stage or a dose does. A bare 2 or 99 may be a code for "no" or "not asked", and a level is no dose."""
+        if not fact.number:
+            return bool(read_level(fact.value))
+        if limit or not fact.unit:
+            return fact.number.low > 0 and bool(limit)
+        is_level = (ucum(fact.unit) or "").endswith("L") and "/" in fact.unit
+        return fact.number.low > 0 and self._asked.type != "Condition" and not is_level
 
     def _in_time(self, fact: Fact, name: Name) -> Finding:
         asked, today = self._asked, self._today

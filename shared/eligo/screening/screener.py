@@ -59,6 +59,7 @@ class Screener:
         self._names = Names(list(population.labels), linker)
         self._units = {fact.unit for patient in patients for fact in patient.facts}
         self._unrated: list[str] = []
+        self._remarks: list[str] = []
         self.trials = [self._checked(document) for document in _with_distinct_ids(documents)]
         self.by = choices.by or ("patient" if len(self.trials) > len(patients) else "trial")
         self.pairs = len(self.trials) * len(patients)
@@ -69,6 +70,7 @@ class Screener:
             )
         if population.later:
             self.warnings.append(f"Facts dated after {choices.on} are left out: {population.later:,}.")
+        self.warnings += self._remarks
 
     def _checked(self, document: Document) -> CheckedTrial:
         if problem := _problem(document):
@@ -76,6 +78,7 @@ class Screener:
             check = Check(BESIDE_THE_TEXT, "The whole trial", "unknown")
             check.tree = check.leaf(Question(f"Check this: {problem}"))
             return CheckedTrial(document.id, [check], {None: [0]})
+        self._remarks += (f"{document.id}: {warning}" for warning in document.warnings)
         if any(criterion.confidence is None for criterion in document.criteria):
             self._unrated.append(document.id)
         builder = Checks(Context(Trial(document), self._names, self.choices))

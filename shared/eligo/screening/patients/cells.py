@@ -26,12 +26,12 @@ LONGEST_CELL = 500
 _ANSWERS = Phrases[str](
     {
         "yes": """yes, y, true, t, x, ✓, ✔, +, present, positive, pos, reactive, detected, detectable, confirmed, done
-            mild, moderate, severe, controlled, uncontrolled, stable, unstable, acute, chronic, symptomatic
+            checked, mild, moderate, severe, controlled, uncontrolled, stable, unstable, acute, chronic, symptomatic
             metastatic""",
         "ongoing": "(current|currently) [every day|some day] [smoker], active, ongoing, taking",
         "over": "(former|ex [-]|past|previous|prior) [smoker], resolved, stopped, discontinued, inactive, completed",
         "no": """no, n, false, f, none, absent, negative, neg, (non [-]|not) reactive, nonreactive, not detected
-            undetectable, denied, denies, never [smoker|smoked], non [-] smoker, nonsmoker""",
+            undetectable, denied, denies, never [smoker|smoked], non [-] smoker, nonsmoker, nil, ruled out""",
     }
 )
 _NOT_RECORDED = frozenset({"na", "n/a", "#n/a", "null", "nan", "nat", "-", "--", ".", "?", "unknown", "unk"})
@@ -174,7 +174,8 @@ def _worded(cell: str) -> Days | None:
     if not _WORDED_DATE.fullmatch(cell):
         return None
     with suppress(ValueError, OverflowError):
-        one, other = (parser.parse(cell, datetime(n, n, n, tzinfo=UTC), ignoretz=True, dayfirst=True) for n in (4, 8))
+        defaults = (datetime(n, n, n, tzinfo=UTC) for n in (4, 8))
+        one, other = (parser.parse(cell, default=default, ignoretz=True, dayfirst=True) for default in defaults)
         if (one.year, one.month) == (other.year, other.month):
             year = one.year if str(one.year) in cell else _year(one.year % 100)
             return _days(year, one.month, one.day if one.day == other.day else None)

@@ -17,6 +17,7 @@ _VOID = {"entered-in-error", "refuted", "cancelled", "draft", "intended", "not-t
 _UNSETTLED = {"unconfirmed", "provisional", "differential", "on-hold", "unknown", "proposal", "plan", "option"}
 _ONGOING = {"active", "recurrence", "relapse", "in-progress"}
 _OVER = {"inactive", "remission", "resolved", "completed", "stopped"}
+_TYPE = re.compile(r"[A-Z][a-z][A-Za-z]*")
 _REFERENCE = re.compile(r"(?:^|/)([A-Z][A-Za-z]+/[^/]+)(?:/_history/[^/]+)?$")
 _NAMES_ALLERGY = re.compile(r"allerg|hypersensitiv|intoleran", re.IGNORECASE)
 _ENVELOPE, _RESOURCE = msgspec.json.Decoder(Envelope), msgspec.json.Decoder(Resource)
@@ -50,6 +51,8 @@ class Fhir:
     def _add(self, record: bytes | msgspec.Raw, url: str, depth: int) -> None:
         envelope = _ENVELOPE.decode(record)
         kind = envelope.resource_type
+        if not _TYPE.fullmatch(kind):
+            raise InputError(f"{kind[:40]!r} is not a resourceType.")
         if depth > _DEEPEST:
             raise InputError(f"its bundles are nested more than {_DEEPEST} deep.")
         for entry in envelope.entry if kind == "Bundle" else ():

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import BinaryIO, NamedTuple
 
 from eligo.core.errors import InputError
@@ -43,7 +43,8 @@ _LISTS = {
     "procedures": "Procedure",
     "allergies": "Allergy",
 }
-_BRACKETED = re.compile(r"(.+?) ?(?:[(\[](.+)[)\]]|, (\S+)| (\S*[/%]\S*))")
+_NO_ALLERGY = re.compile(r"nk[df]?a|no(ne)? known\b.*", re.IGNORECASE)
+_BRACKETED = re.compile(r"(.+?) ?(?:[(\[（](.+)[)\]）]|, (\S+)| (\S*[/%]\S*))")
 _AGE_IN = re.compile(r"age[ _](?:in[ _])?(years|yrs|months|weeks|days)", re.IGNORECASE)
 _LEGEND = re.compile(r"y(es)? ?/ ?no?|[mf] ?/ ?[mf]|\d+ ?[-/] ?\d+|[ymd]+([-/.][ymd]+)+", re.IGNORECASE)
 # In a wide table, "ALT date" and "ALT ULN" say more of the column "ALT".
@@ -148,7 +149,7 @@ class _Wide:
             listed = _LISTS.get(plain_name(name)) if value and read_answer(value).answer is None else None
             if listed and not is_blank(value):
                 items = filter(None, map(str.strip, re.split(r"[;|]" if ";" in value else r",(?!\d)|\|", value)))
-                for item in items:
+                for item in filterfalse(_NO_ALLERGY.fullmatch, items):
                     named = f"Allergy to {item}" if listed == "Allergy" else item
                     yield _Cells(named, noted=noted, type=None if listed == "Allergy" else listed)._replace(**beside)
             elif value or not is_blank(beside.get("date", "")):
@@ -175,8 +176,8 @@ class _Reader:
         fact = Fact(label=label, value=cells.value, when=when or (noted and Days.by(noted)), ended=ended)
         if label == BIRTH:
             fact.value, fact.when = "", self._days(cells.value) if cells.value else when
-        elif not cells.value:
-            pass
+        elif not cells.value:  # That is a yes, but not after "Stroke?" or "Date of death".
+            fact.answer = None if "?" in cells.name or (label == DEATH and not when) else True
         elif pressure := _PRESSURE.fullmatch(cells.value):
             halves = zip(("Systolic", "Diastolic"), pressure.groups(), strict=True)
             split = (cells._replace(name=f"{half} {label.text}", value=value, unit="mmHg") for half, value in halves)
