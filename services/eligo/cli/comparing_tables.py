@@ -16,6 +16,8 @@ from eligo.documents.phrasing import phrase_number
 
 _MOST_ROWS = 40
 _MOST_IDS = 4
+# A heading such as "endocrine disease" owes nearly all its count to its kinds, and would crowd them out.
+_OWN_SHARE = 0.2
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _DOUBTFUL = "Doubtful: trials in which every reading that was counted needs a look."
 
@@ -42,7 +44,7 @@ def print_thresholds(found: Thresholds, console: Console) -> None:
 
 def print_concepts(found: ConceptPrevalence, console: Console) -> None:
     console.print(f"The share of {found.trials:,} trials that name each thing or a kind of it", style="bold")
-    named = [concept for concept in found.concepts if concept.named]
+    named = [concept for concept in found.concepts if concept.named >= _OWN_SHARE * concept.trials]
     rows = ((each.name, *(_share(getattr(each, verb)) for verb in VERBS)) for each in named[:_MOST_ROWS])
     _print(console, ("Thing", *map(str.capitalize, VERBS)), rows)
     _say_the_rest(console, len(found.concepts), min(len(named), _MOST_ROWS))

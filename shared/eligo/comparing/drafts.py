@@ -54,7 +54,7 @@ class Standing:
 class Likeness:
     """So many `peers` require, bar, allow or limit the thing too. With no `verb`, the `name` is a category's.
 
-    `usual` is their commonest limit or window.
+    `usual` is their commonest limit, or their commonest window unless giving none is commoner.
     """
 
     verb: Verb | None
@@ -221,10 +221,10 @@ class _Peers:
             windows = self._windows.get((topic.id, verb), [])
             said = [(given.evidence.position, phrase_days(given.number)) for given in windows]
             timeless = {each.position for each in self._stances.named(topic.id, verb)} - dict(said).keys()
-            said += [(position, "without a window") for position in timeless if windows]
+            said = [*((position, "") for position in timeless), *said]
         usual = Counter(words for _, words in dict.fromkeys(said)).most_common(1)
         counted = self._counted(verb, topic.name, self._stances.evidence(topic.id, verb))
-        return replace(counted, usual=usual[0][0] if usual else None)
+        return replace(counted, usual=next((words for words, _ in usual if words), None))
 
     def _counted(self, verb: Verb | None, name: str, evidence: Sequence[Evidence]) -> Likeness:
         counted = tally(evidence)
