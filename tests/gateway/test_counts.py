@@ -54,7 +54,8 @@ def check_counts(http, address):
     counts = {(unescape(link), int(number)) for link, number in COUNT.findall(http.get(address).text)}
     for link, number in counts:
         opened = http.get(link).text
-        listed = opened.count('<li class="trial">') or len(re.findall(r'href="[^"]*/trials/\d+[^"]*"', opened))
+        mark = '<div class="evidence">' if "/categories/criteria" in link else '<li class="trial">'
+        listed = opened.count(mark) or len(re.findall(r'href="[^"]*/trials/\d+[^"]*"', opened))
         assert (int(re.search(r"<strong>(\d+) (?:trial|criteri)", opened)[1]), listed) == (number, number), link
     return [number for _, number in counts]
 
@@ -109,6 +110,8 @@ def test_a_job_opens_its_counts_even_after_its_input_is_deleted(http, job, run):
         run("thresholds", job=job),
         run("prevalence", job=job, concepts=True),
         run("compare", documents=[DRAFT], peers={"job": job}),
+        run("prevalence", job=job),
+        run("prevalence", documents=TRIALS, labels="all"),
     ]
     opened = f"/jobs/{jobs[2]}/peers?criterion=1&test=1&standing=1&stand=looser"
     assert f'<a href="/jobs/{job}/trials/2">b&lt;i&gt;</a>' in http.get(opened).text

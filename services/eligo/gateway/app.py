@@ -16,12 +16,12 @@ from eligo.gateway.pages import catalog as catalog_page
 from eligo.gateway.pages import clusters, corpus, docs, evaluation, new_job, sign_in, status, trial
 from eligo.gateway.pages import jobs as job_pages
 from eligo.gateway.pages.browsing import add_template_words
-from eligo.gateway.pages.comparing import comparison, concepts, thresholds
+from eligo.gateway.pages.comparing import categories, comparison, concepts, thresholds
 from eligo.gateway.pages.review import editor, queue
 from eligo.gateway.traffic import stream_in_turns
 
 PAGES = (status, new_job, job_pages, corpus, trial, editor, queue, clusters, evaluation, catalog_page, docs, sign_in)
-COUNTING_PAGES = (thresholds, concepts, comparison)
+COUNTING_PAGES = (thresholds, categories, concepts, comparison)
 API = (annotate, jobs, corrections, datasets, catalog, service)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from eligo.categories.builtin import CATEGORIES, GROUP_OF, NONE
+from eligo.documents.criterion import CategoryScore, Criterion
 from eligo.documents.document import Document
 from eligo.evaluation.scores import share
 
@@ -111,15 +112,12 @@ def measure_prevalence(documents: Iterable[Document], *, all_labels: bool = Fals
         if document.status != "ok":
             other[document.status] += 1
             continue
-        trial = []
-        for criterion in document.criteria:
-            found = [category for category in criterion.categories[: None if all_labels else 1] if category.id != NONE]
-            for category in found:
-                group_of.setdefault(category.id, category.group or GROUP_OF.get(category.id))
-            if found and criterion.categories[0].id != NONE:
-                trial.append([category.id for category in found])
+        lines = counted_criteria(document, all_labels=all_labels).values()
+        for category in (category for found in lines for category in found):
+            group_of.setdefault(category.id, category.group or GROUP_OF.get(category.id))
+        trial = [[category.id for category in found] for found in lines]
         other["not_criteria"] += len(document.criteria) - len(trial)
-        structured = [[category] for category in _registry_categories(document)]
+        structured = [[category] for category in registry_categories(document)]
         other["registry"] += bool(structured)
         for (label,) in structured:
             group_of.setdefault(label, GROUP_OF[label])
@@ -150,7 +148,22 @@ def measure_prevalence(documents: Iterable[Document], *, all_labels: bool = Fals
     )
 
 
-def _registry_categories(document: Document) -> Iterator[str]:
+def counted_criteria(document: Document, *, all_labels: bool) -> dict[int, list[CategoryScore]]:
+    """By its index, the categories that each line counts for, unless it is no criterion."""
+    return {
+        index: [category for category in criterion.categories[: None if all_labels else 1] if category.id != NONE]
+        for index, criterion in enumerate(document.criteria)
+        if criterion.categories and criterion.categories[0].id != NONE
+    }
+
+
+def categories_only(document: Document) -> Document:
+    """The little that `measure_prevalence` reads, and each criterion's words."""
+    criteria = tuple(Criterion(start=0, end=0, text=c.text, categories=c.categories) for c in document.criteria)
+    return Document(id=document.id, text="", status=document.status, registry=document.registry, criteria=criteria)
+
+
+def registry_categories(document: Document) -> Iterator[str]:
     """A field counts whatever it says, as "Gender: Both" did on the registry's page. "N/A" is no age limit."""
     for category, fields in _REGISTRY_FIELDS.items():
         if any(str(document.registry.get(name, "")).strip().upper() not in ("", "N/A") for name in fields):

@@ -16,11 +16,11 @@ class Evidence:
 
     trial: str
     position: int
-    criteria: tuple[int, ...]
-    text: str
-    words: str
-    outright: bool
-    doubtful: bool
+    criteria: tuple[int, ...] = ()
+    text: str = ""
+    words: str = ""
+    outright: bool = True
+    doubtful: bool = False
 
     @classmethod
     def of(

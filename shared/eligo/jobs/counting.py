@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import TypeVar
 
 import msgspec
 
@@ -13,8 +14,8 @@ from eligo.jobs.annotating import plan_annotation
 from eligo.jobs.contract import Context, Outcome, Payload, Result, Step
 from eligo.jobs.counting_options import CountingOptions
 
-_PROFILES_IN_A_FILE = 500
-_PROFILES = msgspec.json.Decoder(list[Profile])
+Record = TypeVar("Record")
+_RECORDS_IN_A_FILE = 500
 
 
 def plan_sources(context: Context, options: CountingOptions, sources: Sequence[str], *then: str) -> Outcome:
@@ -31,19 +32,27 @@ def plan_sources(context: Context, options: CountingOptions, sources: Sequence[s
 
 
 def keep_profiles(context: Context, options: CountingOptions, payload: Payload) -> Outcome:
-    """A stage. The job keeps what it counts, so that its page opens the same trials whatever becomes of its input."""
     documents = Counted(context, payload)
-    profiles, files = profiles_of(documents), []
-    while some := list(islice(profiles, _PROFILES_IN_A_FILE)):
-        files.append(context.save(msgspec.json.encode(some)))
-    return Outcome(output=msgspec.json.encode({"version": VERSION, "files": files}), summary=documents.summary)
+    return Outcome(output=keep(context, profiles_of(documents)), summary=documents.summary)
 
 
 def kept_profiles(job: Result) -> Iterator[Profile]:
-    kept = msgspec.json.decode(next(job.outputs("keep_profiles")))
-    if kept["version"] != VERSION:
+    return kept(job, "keep_profiles", list[Profile])
+
+
+def keep(context: Context, records: Iterator[object]) -> bytes:
+    """A step's output. A job keeps what it counts, so that its counts open whatever becomes of its input."""
+    files = []
+    while some := list(islice(records, _RECORDS_IN_A_FILE)):
+        files.append(context.save(msgspec.json.encode(some)))
+    return msgspec.json.encode({"version": VERSION, "files": files})
+
+
+def kept(job: Result, stage: str, shape: type[list[Record]]) -> Iterator[Record]:
+    listed = msgspec.json.decode(next(job.outputs(stage), b"{}"))
+    if listed.get("version") != VERSION:
         raise ConflictError(f"Another release counted job {job.id}. Download its result, or count again.")
-    return (profile for digest in kept["files"] for profile in _PROFILES.decode(job.load(digest)))
+    return (record for digest in listed["files"] for record in msgspec.json.decode(job.load(digest), type=shape))
 
 
 class Counted:

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from eligo.gateway.backend import backend, caller, database
 from eligo.gateway.pages import amendments, clusters, corpus, evaluation, reports
 from eligo.gateway.pages.browsing import see_job
-from eligo.gateway.pages.comparing import comparison, concepts, thresholds
+from eligo.gateway.pages.comparing import categories, comparison, thresholds
 from eligo.store import activity, jobs
 
 blueprint = Blueprint("page_jobs", __name__, url_prefix="/jobs/<job_id>")
@@ -17,7 +17,7 @@ RESULT_PAGES: Mapping[str, Callable[[jobs.Job], ResponseReturnValue]] = {
     "annotate": corpus.show,
     "cluster": clusters.show,
     "scheme": reports.scheme,
-    "prevalence": lambda job: (concepts.result if job.options.get("concepts") else reports.prevalence)(job),
+    "prevalence": categories.result,
     "thresholds": thresholds.result,
     "compare": comparison.result,
     "train_categories": reports.training,

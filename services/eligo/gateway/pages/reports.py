@@ -1,4 +1,4 @@
-"""The pages that only show a job's result: training, schemes, prevalence, cohorts and cards."""
+"""The pages that only show a job's result: training, schemes, cohorts and cards."""
 
 import json
 from typing import Any
@@ -38,10 +38,6 @@ def training(job: Job) -> str:
 
 def scheme(job: Job) -> str:
     return render_template("scheme.html", job=job, scheme=_plain(job))
-
-
-def prevalence(job: Job) -> str:
-    return render_template("prevalence.html", job=job, found=_plain(job))
 
 
 def cohorts(job: Job) -> str:

@@ -2,25 +2,32 @@
 
 import msgspec
 
-from eligo.categories.prevalence import measure_prevalence
+from eligo.categories.prevalence import categories_only, measure_prevalence
 from eligo.comparing.concepts import Stances
+from eligo.documents.document import Document
 from eligo.jobs.annotating import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import Counted, keep_profiles, kept_profiles, plan_sources
+from eligo.jobs.counting import Counted, keep, keep_profiles, kept, kept_profiles, plan_sources
 from eligo.jobs.prevalence.options import PrevalenceOptions
 
-__all__ = ["annotate", "count", "count_concepts", "keep_profiles", "start"]
+__all__ = ["annotate", "count", "count_concepts", "keep_categories", "keep_profiles", "start"]
 
 
 def start(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
-    stages = ("keep_profiles", "count_concepts") if options.concepts else ("count",)
+    stages = ("keep_profiles", "count_concepts") if options.concepts else ("keep_categories", "count")
     return plan_sources(context, options, ["input"], *stages)
 
 
-def count(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
+def keep_categories(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
     documents = Counted(context, payload)
+    return Outcome(output=keep(context, map(categories_only, documents)), summary=documents.summary)
+
+
+def count(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:
+    planned_earlier = "annotated_here" in payload  # By a release that kept nothing.
+    documents = Counted(context, payload) if planned_earlier else kept(context, "keep_categories", list[Document])
     found = measure_prevalence(documents, all_labels=options.labels == "all")
-    return Outcome(output=msgspec.json.encode(found) + b"\n", summary=documents.summary)
+    return Outcome(output=msgspec.json.encode(found) + b"\n")
 
 
 def count_concepts(context: Context, options: PrevalenceOptions, payload: Payload) -> Outcome:

@@ -56,7 +56,9 @@ def _counted(source: _Source, count: Callable[[Iterable[Profile]], object]) -> o
     return count(stored or profiles_of(result.annotated("apply")))
 
 
-def trials_page(job: Job, title: str, evidence: Iterable[Evidence], *, back: str, source: str = "input") -> str:
+def trials_page(
+    job: Job, title: str, evidence: Iterable[Evidence], *, back: str, source: str = "input", of_criteria: bool = False
+) -> str:
     """The argument `only` names a part of the count."""
     if (part := request.args.get("only") or None) not in (None, *PARTS):
         abort(404, "There is no such count.")
@@ -66,6 +68,7 @@ def trials_page(job: Job, title: str, evidence: Iterable[Evidence], *, back: str
         title=title,
         part=part and _PART_WORDS[part],
         trials=by_trial(evidence, part),
+        of_criteria=of_criteria,
         back=back,
         annotated=_annotated_in(job, source),
         pager=Pager.asked(50),

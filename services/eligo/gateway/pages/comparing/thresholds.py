@@ -79,8 +79,13 @@ def _key(limit: Limit) -> str:
     return f"{bounds}{limit.unit or ''}{limit.relative_to or ''}"
 
 
+def _after(end: Limit) -> bool:
+    """Of two ends with one number: "> 7" lies above "≥ 7", and "≤ 7" above "< 7"."""
+    return bool(end.high_inclusive) if end.low is None else not end.low_inclusive
+
+
 def _rising(ends: Sequence[Limit]) -> list[Limit]:
     """By number, within each unit, so that the bars show the spread. The commonest unit is first."""
     units = Counter((end.unit, end.relative_to) for end in ends for _ in end.trials)
     rank = {unit: at for at, (unit, _) in enumerate(units.most_common())}
-    return sorted(ends, key=lambda end: (rank[end.unit, end.relative_to], end.low or end.high or 0, end.words))
+    return sorted(ends, key=lambda end: (rank[end.unit, end.relative_to], end.low or end.high or 0, _after(end)))
