@@ -53,7 +53,7 @@ def main():
     size = sum(len(row["measured"]) + len(row["content"]) for row in rows) / len(rows)
     print(f"Profiles: {1000 * storing / criteria:.2f} ms a criterion to make, {size / 1000:.1f} kB a trial")
     print(
-        f"Loading the table of things and the ontologies: {sum(measure(documents, rows, 1)):.1f} s with a first count"
+        f"A first count, which loads the ontologies: {sum(measure(documents, rows, 1)):.1f} s"
     )
     print("| Trials | Criteria | Decoding the documents | Thresholds | Another measure | Concepts | Compare |")
     for copies in arguments.copies:
