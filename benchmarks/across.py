@@ -52,9 +52,7 @@ def main():
     criteria = sum(len(document.criteria) for document in documents)
     size = sum(len(row["measured"]) + len(row["content"]) for row in rows) / len(rows)
     print(f"Profiles: {1000 * storing / criteria:.2f} ms a criterion to make, {size / 1000:.1f} kB a trial")
-    print(
-        f"A first count, which loads the ontologies: {sum(measure(documents, rows, 1)):.1f} s"
-    )
+    print(f"A first count, which loads the ontologies: {sum(measure(documents, rows, 1)):.1f} s")
     print("| Trials | Criteria | Decoding the documents | Thresholds | Another measure | Concepts | Compare |")
     for copies in arguments.copies:
         cells = (f"{each:.2f}" for each in (decoding * copies, *measure(documents, rows, copies)))

@@ -13,6 +13,8 @@ def rows(*trials):
     [
         (("Negative for [HIV antibodies:M]", 'has("HIV antibodies", only=["Negative"])'), "HIV infection", "bar"),
         (("Negative for [HIV antibodies:M]", 'not has("HIV antibodies")'), "HIV infection", "bar"),
+        (("Negative for [HIV antibodies:M]", 'not has("HIV antibodies", only=["Negative"])'), "HIV infection", "bar"),
+        (("!Negative [HIV test:M]", 'not has("HIV test", only=["Negative"])'), "HIV infection", "require"),
         (("[HIV] negative", 'has("HIV", only=["negative"])'), "HIV infection", "bar"),
         (("!Positive [HBsAg:M]", 'not has("HBsAg", only=["Positive"])'), "hepatitis B", "bar"),
         (("A negative [urine pregnancy test:M]", 'has("urine pregnancy test", only=["negative"])'), "pregnancy", "bar"),

@@ -40,6 +40,7 @@ def test_another_unit_can_be_asked_for():
     line = ("[Hb:M] ≥ 9 g/dL", 'has("Hb", value=">= 9")')
     assert limits("haemoglobin", line, unit="g/L") == [("≥ 90 g/L", "1")]
     assert limits("haemoglobin", line, unit=" G/l") == [("≥ 90 g/L", "1")]
+    assert limits("Hb", ("[Hb:M] ≥ 5.6 mmol/L", 'has("Hb", value=">= 5.6")')) == [("≥ 9.02 g/dL", "1")]
     ifcc = ("[HbA1c:M] < 59 mmol/mol", 'has("HbA1c", value="< 59")')
     assert limits("HbA1c", ifcc, hba1c("<", 7), unit="mmol/mol") == [("< 53 mmol/mol", "2"), ("< 59 mmol/mol", "1")]
     with pytest.raises(InputError, match="such as g/dL"):

@@ -19,6 +19,8 @@ _DEATH = {"ELIGO:ecog-performance-status": 5, "ELIGO:modified-rankin-scale": 6, 
 # A conversion that leaves more digits than these is rounded to three, or to the decimals that laboratories report:
 # 58 mmol/mol is 7.5%, not 7.457%.
 _EXACT_DIGITS = 6
+# A molar mass times a round number has few digits, and none of them was meant.
+_EXACT_DIGITS_BY_MASS = 4
 _DECIMALS: Mapping[tuple[str | None, str | None], int] = {("ELIGO:hba1c", "%"): 1, ("ELIGO:hba1c", "mmol/mol"): 0}
 _UCUM_MARKS = re.compile(r"[][{}_]")
 
@@ -83,12 +85,13 @@ def in_unit(bounds: Value, unit: str, thing: Thing | None) -> Value:
 
 def rounded(bounds: Value, thing: Thing | None) -> Value:
     """Without the digits that a conversion made up. It comes last, so that converting twice loses nothing."""
+    digits = _EXACT_DIGITS_BY_MASS if thing and thing.molar_mass else _EXACT_DIGITS
     decimals = _DECIMALS.get((thing.id if thing else None, bounds.unit))
 
     def tidy(end: float | None) -> float | None:
         if end is None:
             return None
-        if math.isclose(short := float(f"{end:.{_EXACT_DIGITS}g}"), end, rel_tol=1e-10) and decimals != 0:
+        if math.isclose(short := float(f"{end:.{digits}g}"), end, rel_tol=1e-10) and decimals != 0:
             return short
         return float(f"{end:.3g}") if decimals is None else round(end, decimals)
 

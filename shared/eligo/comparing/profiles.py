@@ -44,7 +44,7 @@ def profiles_of(documents: Iterable[Document]) -> Iterator[Profile]:
 
 def profile_of(document: Document, position: int = 0) -> Profile:
     document = _with_guesses(document)
-    demands = demands_of(document)
+    demands = (_negated_once(demand, document) for demand in demands_of(document))
     return Profile(
         id=document.id,
         position=position,
@@ -93,6 +93,17 @@ def _guess(form: Form) -> Form:
     if isinstance(form, AtLeast):
         return replace(form, forms=tuple(map(_guess, form.forms)))
     return form.form if isinstance(form, Unsure) else form
+
+
+def _negated_once(demand: Demand, document: Document) -> Demand:
+    """A reader may take the word of a negative result for the test's sign too, which turns the criterion round."""
+    criterion = document.criteria[demand.criterion]
+    barred = criterion.section == "inclusion" and criterion.reader != "person" and not demand.wanted
+    if not (barred and demand.outcome == "negative" and demand.necessary and demand.entity):
+        return demand
+    cue = demand.entity.negation_cue
+    has_own_cue = cue and not any(result.start < cue[1] and cue[0] < result.end for result in criterion.results)
+    return demand if has_own_cue else replace(demand, wanted=True, confidence=0)
 
 
 def _allowances(document: Document) -> Iterator[Demand]:

@@ -2,20 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
 
-import msgspec
-
-from eligo.comparing.profiles import VERSION, Profile, profiles_of
-from eligo.core.errors import ConflictError, InputError
+from eligo.comparing.profiles import profiles_of
+from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.jobs.annotated import annotated_documents
 from eligo.jobs.annotating import plan_annotation
-from eligo.jobs.contract import Context, Outcome, Payload, Result, Step
+from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.jobs.counting_options import CountingOptions
-
-Record = TypeVar("Record")
-_RECORDS_IN_A_FILE = 500
+from eligo.jobs.keeping import keep
 
 
 def plan_sources(context: Context, options: CountingOptions, sources: Sequence[str], *then: str) -> Outcome:
@@ -34,25 +29,6 @@ def plan_sources(context: Context, options: CountingOptions, sources: Sequence[s
 def keep_profiles(context: Context, options: CountingOptions, payload: Payload) -> Outcome:
     documents = Counted(context, payload)
     return Outcome(output=keep(context, profiles_of(documents)), summary=documents.summary)
-
-
-def kept_profiles(job: Result) -> Iterator[Profile]:
-    return kept(job, "keep_profiles", list[Profile])
-
-
-def keep(context: Context, records: Iterator[object]) -> bytes:
-    """A step's output. A job keeps what it counts, so that its counts open whatever becomes of its input."""
-    files = []
-    while some := list(islice(records, _RECORDS_IN_A_FILE)):
-        files.append(context.save(msgspec.json.encode(some)))
-    return msgspec.json.encode({"version": VERSION, "files": files})
-
-
-def kept(job: Result, stage: str, shape: type[list[Record]]) -> Iterator[Record]:
-    listed = msgspec.json.decode(next(job.outputs(stage), b"{}"))
-    if listed.get("version") != VERSION:
-        raise ConflictError(f"Another release counted job {job.id}. Download its result, or count again.")
-    return (record for digest in listed["files"] for record in msgspec.json.decode(job.load(digest), type=shape))
 
 
 class Counted:

@@ -7,7 +7,8 @@ from eligo.comparing.concepts import Stances
 from eligo.documents.document import Document
 from eligo.jobs.annotating import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import Counted, keep, keep_profiles, kept, kept_profiles, plan_sources
+from eligo.jobs.counting import Counted, keep_profiles, plan_sources
+from eligo.jobs.keeping import keep, kept, kept_profiles
 from eligo.jobs.prevalence.options import PrevalenceOptions
 
 __all__ = ["annotate", "count", "count_concepts", "keep_categories", "keep_profiles", "start"]

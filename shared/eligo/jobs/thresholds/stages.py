@@ -5,7 +5,8 @@ import msgspec
 from eligo.comparing.thresholds import Limits
 from eligo.jobs.annotating import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import keep_profiles, kept_profiles, plan_sources
+from eligo.jobs.counting import keep_profiles, plan_sources
+from eligo.jobs.keeping import kept_profiles
 from eligo.jobs.thresholds.options import ThresholdsOptions
 
 __all__ = ["annotate", "count", "keep_profiles", "start"]

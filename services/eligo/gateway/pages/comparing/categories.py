@@ -11,7 +11,7 @@ from eligo.documents.document import Document
 from eligo.gateway.pages.browsing import category_name, result_of, succeeded_job
 from eligo.gateway.pages.comparing import concepts
 from eligo.gateway.pages.comparing.counted import trials_page
-from eligo.jobs.counting import kept
+from eligo.jobs.keeping import kept
 from eligo.store.jobs import Job
 
 blueprint = Blueprint("page_categories", __name__, url_prefix="/jobs/<job_id>/categories")

@@ -11,7 +11,7 @@ from eligo.comparing.profiles import Profile, profiles_of
 from eligo.core.errors import NotFoundError
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import Pager, succeeded_job
-from eligo.jobs.counting import kept_profiles
+from eligo.jobs.keeping import kept_profiles
 from eligo.store.corrections import correction_state
 from eligo.store.database import Database
 from eligo.store.jobs import Job, get_job
