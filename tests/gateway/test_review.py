@@ -74,6 +74,12 @@ def test_words_become_a_thing_a_qualifier_an_exception_and_a_window(http, job, e
             [("thing", {"words": "gout"}), ("preview", {"p0_join": "at least", "p0_k": "2"})],
             'at_least(2, has("Asthma"), has("eczema"), has("gout"))',
         ),
+        (
+            1,
+            [("thing", {"words": "gout"}), ("in 3", {}), ("flatten 0", {})],
+            'has("Asthma") or has("eczema") or has("gout")',
+        ),
+        (1, [("none", {}), ("thing", {"words": "gout"})], 'has("gout")'),
         (1, [("if 2", {})], 'has("eczema") if has("Asthma") else True'),
         (1, [("up 2", {}), ("to-ask 2", {})], 'has("eczema") or ask("Asthma")'),
         (1, [("preview", {"form": 'has("gout")'}), ("thing", {"words": "eczema"})], 'has("gout") and has("eczema")'),
@@ -113,6 +119,12 @@ def test_what_cannot_be_read_is_refused_and_nothing_typed_is_lost(http, job, edi
     assert (page.response.status_code, cause in words(page.response), forms(http, job)) == (422, True, FORMS)
     assert page.fields["p2.limit"] == "> 21"
     assert all(page.fields[name.replace("_", ".")] == value for name, value in typed.items() if "concept" not in name)
+
+
+def test_a_line_that_gets_a_rule_again_is_a_criterion_again(http, job, editor):
+    editor(1).press("none").press("save")
+    editor(1).press("thing", words="gout").press("save")
+    assert [criteria(http, job)[0][name] for name in ("form", "categories")] == ['has("gout")', ["disease"]]
 
 
 def test_a_split_is_shown_before_it_is_saved_and_a_join_takes_it_back(http, job, editor):

@@ -151,6 +151,13 @@ class Outline:
             self.remove(parent)
         return part
 
+    def flatten(self, part: Part) -> Part:
+        """The parts of its inner groups become its own. They stay barred if their group barred them."""
+        while inner := next((inner for inner in part.parts if inner.is_group), None):
+            at = part.parts.index(inner)
+            part.parts[at : at + 1] = (replace(own, negated=own.negated != inner.negated) for own in inner.parts)
+        return part
+
     def make_conditional(self, part: Part) -> Part:
         """It is asked only of those of whom the part above it holds."""
         parent, above = self._with_above(part)

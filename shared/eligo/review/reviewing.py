@@ -158,6 +158,8 @@ class _Batch:
         if edit.categories:
             self._set(index, categories=edit.categories)
             forms[line] = TRUE if edit.categories[0].id == NONE else forms[line]
+        elif forms[line] != TRUE and [c.id for c in self._review.correction(index).categories or ()] == [NONE]:
+            self._set(index, categories=None)
         for at, form in enumerate(forms):
             if form != meaning.forms[at]:
                 self._set(family.criteria[at], form=print_form(form, meaning.passage, at), accepted=True)

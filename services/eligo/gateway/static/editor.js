@@ -3,6 +3,7 @@
 const PAUSE_MS = 350;
 const editor = () => document.getElementById("editor");
 let pending, timer, leaving;
+let onTools = false;
 
 async function send(action) {
   clearTimeout(timer);
@@ -41,6 +42,7 @@ async function step(action) {
   form.ariaBusy = "false";
   if (!fresh) return;
   for (const open of form.querySelectorAll("details[id][open]")) fresh.querySelector(`#${CSS.escape(open.id)}`)?.setAttribute("open", "");
+  onTools = false;
   form.replaceWith(fresh);
   const problem = fresh.querySelector("#problem p");
   const part = fresh.querySelector("[data-part][open] > summary");
@@ -80,10 +82,14 @@ document.addEventListener("click", ({ target }) => {
   if (part) editor().elements.to.value = part.open ? "" : part.dataset.part;
 });
 
+document.addEventListener("pointerdown", ({ target }) => (onTools = Boolean(target.closest("#tools.selected"))));
+
 document.addEventListener("selectionchange", () => {
   const selection = getSelection();
   const range = selection.rangeCount && !selection.isCollapsed && selection.getRangeAt(0).cloneRange();
   const text = range && [...document.querySelectorAll("#passage .marked")].find((own) => range.intersectsNode(own));
+  // On a phone the tools then come to the words. They stay while a finger is on them, which ends the selection.
+  document.getElementById("tools").classList.toggle("selected", Boolean(text) || onTools);
   if (!text) return;
   if (!text.contains(range.startContainer)) range.setStart(text, 0);
   if (!text.contains(range.endContainer)) range.setEnd(text, text.childNodes.length);

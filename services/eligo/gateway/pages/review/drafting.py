@@ -56,6 +56,8 @@ class Drafting:
             typed.add("added", key_for([self.meaning.family.to_source(span) for span in selection.phrase]))
         if verb == "none":
             typed["main"] = NONE
+        elif verb in ("thing", "ask", "age") and typed.get("main") == NONE:  # It is a criterion after all.
+            typed.pop("main")
         drafted = self.review.revised(first)
         if verb == "suggest":
             ask_for_suggestions(drafted, self.index, target, typed)

@@ -32,6 +32,7 @@ _STEPS: dict[str, Callable[[Outline, Part], Part]] = {
     "up": Outline.move_up,
     "in": Outline.move_in,
     "out": Outline.move_out,
+    "flatten": Outline.flatten,
     "if": Outline.make_conditional,
 }
 _BRANCHES = ("if", "then", "otherwise")
@@ -146,7 +147,7 @@ class RuleFields:
         elif new := self._new_leaf(verb, selection):
             barred = self._passage.section == "exclusion" and not isinstance(new, Item)
             part = outline.add(new, chosen or outline.root, barred=barred)
-        elif chosen and verb in _STEPS:
+        elif chosen and verb in _STEPS and (chosen.is_group or verb != "flatten"):
             part = _STEPS[verb](outline, chosen)
         elif chosen and verb == "to-ask":
             part = chosen
