@@ -8,7 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from eligo.annotation.components import load_components
+from eligo.api import screen
 from eligo.core.settings import Settings
+from eligo.formats import jsonl
+from eligo.tagger.training.form_examples import form_examples
 from tests.gateway.reviewed import READINGS, Editor, corrected, criteria, imported_vocabulary, stated_job
 from tests.meaning.stated import stated
 from tests.review.test_exported import GOUT_REQUIRED, rewritten
@@ -219,6 +222,16 @@ def test_corrections_reach_every_download_and_the_thresholds_but_not_the_default
     for link in map(unescape, links):
         assert http.get(link).data != http.get(link.replace("corrections=apply", "corrections=ignore")).data
     assert b'has(\\"epilepsy' not in http.get(f"/v1/jobs/{job}/result").data
+
+
+def test_a_missed_thing_reaches_search_prevalence_screening_and_training(http, job, correct):
+    correct(6, form='not has("epilepsy")', categories=["allergy"])
+    assert "1 criterion" in words(http.get(f"/jobs/{job}/criteria?concept=epilepsy&category=allergy"))
+    assert "Allergy 1 " in words(http.get(f"/jobs/{job}/prevalence"))
+    trials = [jsonl.decode(line) for line in http.get(f"/v1/jobs/{job}/result?corrections=apply").data.splitlines()]
+    results = screen(trials, [{"patient": "p", "name": "epilepsy"}]).results
+    assert [result.verdict for result in results] == ["fail", "unknown"]
+    assert [example.guessed for example in form_examples(trials[0])] == [True, True, True, False]
 
 
 def test_concepts_are_searched_by_name_and_a_trial_remembers_its_cohort(http, job, work, editor, tmp_path):

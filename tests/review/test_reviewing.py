@@ -60,6 +60,7 @@ def test_a_new_form_is_a_persons_and_gives_a_missed_thing_its_entity():
     review = FRESH.revised(Edit(criterion=7, form='not (has("Stroke") or has("epilepsy"))'), author="ann", at=5)
     criterion, entity = review.document.criteria[7], review.document.entities[-1]
     assert (criterion.confidence, criterion.reader, entity.text, entity.role) == (1, "person", "epilepsy", "forbidden")
+    assert (entity.type, [concept.name for concept in entity.concepts]) == ("Condition", ["epilepsy"])
     assert (review.correction(7).author, review.correction(7).at) == ("ann", 5)
     assert review.document.criteria[:7] == DOCUMENT.criteria[:7]
 

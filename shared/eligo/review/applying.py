@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
-from eligo.documents.entity import Entity
+from eligo.documents.entity import Concept, Entity
 from eligo.formats.annotations.mentions import mention_text
+from eligo.lexicon.things.spelling import spelt
+from eligo.lexicon.things.thing import VOCABULARY
 from eligo.meaning.families import families_of
+from eligo.meaning.fields.naming import DESCRIBING
 from eligo.meaning.forms.printing import print_form
 from eligo.meaning.interpreting import interpret, meaning_of
 from eligo.review.corrections import Correction, Corrections, EntityCorrection
@@ -24,7 +28,23 @@ def corrected(original: Document, corrections: Corrections) -> Document:
     document = replace(document, criteria=_criteria(document.criteria, by_index))
     changed = {index for index, own in by_index.items() if own.form or own.entities}
     families = [family for family in families_of(document) if not changed.isdisjoint(family.criteria)]
-    return interpret(document, [meaning_of(document, family) for family in families]) if families else document
+    if not families:
+        return document
+    meanings = [meaning_of(document, family) for family in families]
+    document, models = interpret(document, meanings), {(entity.id, entity.spans) for entity in original.entities}
+    linked = "vocabulary" in document.versions
+    entities = tuple(e if (e.id, e.spans) in models else _recognized(e, linked=linked) for e in document.entities)
+    return document if entities == document.entities else interpret(replace(document, entities=entities), meanings)
+
+
+def _recognized(entity: Entity, *, linked: bool) -> Entity:
+    """A new entity gets its type and concept from the table of things, unless a person or a vocabulary is to say."""
+    untyped = entity.type == "Observation" and "type" not in entity.corrected
+    thing = spelt(clean_text(entity.text), None if untyped else entity.type)
+    if thing is None or entity.type in DESCRIBING or entity.concepts or "concepts" in entity.corrected:
+        return entity
+    concept = Concept(id=thing.id, name=thing.name, vocabulary=VOCABULARY, domain=thing.type, match="synonym")
+    return replace(entity, type=thing.type if untyped else entity.type, concepts=() if linked else (concept,))
 
 
 def _with_forms(document: Document, corrections: Sequence[Correction]) -> Document:
