@@ -230,7 +230,7 @@ def test_a_missed_thing_reaches_search_prevalence_screening_and_training(http, j
     assert "Allergy 1 " in words(http.get(f"/jobs/{job}/prevalence"))
     trials = [jsonl.decode(line) for line in http.get(f"/v1/jobs/{job}/result?corrections=apply").data.splitlines()]
     results = screen(trials, [{"patient": "p", "name": "epilepsy"}]).results
-    assert [result.verdict for result in results] == ["fail", "unknown"]
+    assert {result.trial: result.verdict for result in results} == {"a": "fail", "b": "unknown"}
     assert [example.guessed for example in form_examples(trials[0])] == [True, True, True, False]
 
 
