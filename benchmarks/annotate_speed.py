@@ -1,105 +1,170 @@
-"""The whole annotate pipeline against two bare encoders: one core, the same distinct criteria, no criterion cache.
+"""Eligo's speed beside an earlier release's and two bare encoders', all in one run of about five minutes.
 
-    python -m benchmarks.annotate_speed TRIALS
+    python -m benchmarks.annotate_speed TRIALS [--release COMMIT] [--only pipeline|start|workers]
 
-Needs the `train` extra, and downloads both encoders from Hugging Face. They get their best case: batches sorted by
-length, and nothing to do but tokenize and encode. The sides take turns, and the clock is CPU time.
+The sides take turns, and but for the workers the clock is CPU time. The workers need two idle cores. The encoders need
+the `train` extra and get their best case: batches sorted by length, and nothing to do but tokenize and encode.
 """
 
 import argparse
-import gc
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack
+from itertools import accumulate
 from pathlib import Path
 
-import numpy as np
-import onnxruntime
-import torch
-from huggingface_hub import hf_hub_download
-from transformers import AutoModel, AutoTokenizer
-
-from benchmarks.registry_sample import sample_trials
-from eligo.annotation.annotator import Annotator
-from eligo.annotation.components import ComponentFiles, load_components
-from eligo.core.settings import Settings
-from eligo.documents.document import Document
+from benchmarks.registry_sample import sample_trials, write_trials
 from eligo.documents.splitting import split
-from eligo.formats import jsonl
+from eligo.jobs.annotating import CHUNK_CHARACTERS
+from tests.running import ELIGO, Deployment
 
+ROOT = Path(__file__).parents[1]
+SOURCES = ("shared", "services", "workers")
+STARTS, RUNS_OF_WORKERS, CHUNKS_FOR_WORKERS = 5, 3, 8
 BATCH = 16
-TURNS = 5
+# For each trial on its input, the CPU seconds from its text to its line of JSON.
+ANNOTATING = """
+import json, sys, time
+from eligo.api import annotate
+from eligo.formats import jsonl
+for line in sys.stdin:
+    began = time.process_time()
+    document = annotate(json.loads(line))
+    jsonl.encode(document)
+    assert document.status != "error", document.error
+    print(time.process_time() - began, flush=True)
+"""
 
 
-def batches(criteria):
-    ordered = sorted(criteria, key=len)
-    return [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
+def environment_of(tree, data):
+    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return inherited | {
+        "PYTHONPATH": os.pathsep.join(str(tree / name) for name in SOURCES),
+        "ELIGO_DATA_DIR": str(data),
+    }
 
 
-def bert_base():
-    torch.set_num_threads(1)
-    name = "google-bert/bert-base-uncased"
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
-
-    @torch.inference_mode()
-    def encode(batch):
-        model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
-
-    return encode
+def checked_out(commit, folder):
+    folder.mkdir()
+    archive = subprocess.run(["git", "archive", commit, *SOURCES], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "x"], input=archive.stdout, cwd=folder, check=True)
+    return folder
 
 
-def minilm_int8():
-    name, options = "Xenova/all-MiniLM-L6-v2", onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    tokenizer = AutoTokenizer.from_pretrained(name)
-    session = onnxruntime.InferenceSession(hf_hub_download(name, "onnx/model_quantized.onnx"), options)
-
-    def encode(batch):
-        inputs = tokenizer(batch, padding=True, truncation=True, return_tensors="np")
-        session.run(None, {key: value.astype(np.int64) for key, value in inputs.items()})
-
-    return encode
+def seconds_for(process, trial):
+    print(json.dumps(trial), file=process.stdin, flush=True)
+    return float(process.stdout.readline())
 
 
-def distinct_documents(path, count):
-    """Trials as bullet lists, less every criterion that an earlier trial has."""
-    seen = set()
-    for trial in sample_trials(path, count):
-        criteria = [text for text in dict.fromkeys(c.text for c in split(trial["text"])) if text not in seen]
-        seen.update(criteria)
-        text = "Exclusion Criteria:\n" + "".join(f"* {criterion}\n" for criterion in criteria)
-        yield Document(id=trial["id"], text=text), [criterion.text for criterion in split(text)]
+def pipeline(trials, sides):
+    """Every rate counts criteria as today's splitter does."""
+    from benchmarks import bare_encoders  # The other parts need no PyTorch.
+
+    criteria = sorted((criterion.text for trial in trials for criterion in split(trial["text"])), key=len)
+    batches = [criteria[start : start + BATCH] for start in range(0, len(criteria), BATCH)]
+    # The encoders get an even sample of the batches, which is all that there is time for.
+    encoders = {
+        "BERT-base in PyTorch": (bare_encoders.bert_base(), batches[6::12]),
+        "MiniLM-L6 in int8": (bare_encoders.minilm_int8(), batches[1::3]),
+    }
+    seconds, counts = Counter(), Counter(dict.fromkeys(sides, len(criteria)))
+    with ExitStack() as stack:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        command = [sys.executable, "-c", ANNOTATING]
+        running = {
+            side: stack.enter_context(subprocess.Popen(command, env=env, **pipes)) for side, env in sides.items()
+        }
+        for process in running.values():
+            seconds_for(process, {"id": "warm-up", "text": "Adults with uncontroled asthma"})
+        for turn, trial in enumerate(trials):
+            for side, process in running.items():
+                seconds[side] += seconds_for(process, trial)
+            for side, (encode, own) in encoders.items():
+                for batch in own[turn * len(own) // len(trials) : (turn + 1) * len(own) // len(trials)]:
+                    began = time.process_time()
+                    encode(batch)
+                    seconds[side] += time.process_time() - began
+                    counts[side] += len(batch)
+    rates = {side: counts[side] / seconds[side] for side in seconds}
+    row(f"Criteria a CPU second, the whole pipeline on {len(criteria):,}", rates["now"], rates["release"], 0)
+    for side in encoders:
+        row(f"The same, beside {side} alone", rates["now"], rates[side], 0)
+
+
+def cpu_seconds(arguments, environment):
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run([*ELIGO, *arguments], env=environment, capture_output=True, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def start(trials, sides, folder):
+    usual = sorted(trials, key=lambda trial: len(trial["text"]))[len(trials) // 2]
+    commands = {
+        f"`eligo annotate` on a trial of {len(split(usual['text']))} criteria": [
+            "annotate",
+            write_trials([usual], folder / "one.jsonl"),
+        ],
+        "`eligo --help`": ["--help"],
+    }
+    for name, arguments in commands.items():
+        runs = [{side: cpu_seconds(arguments, env) for side, env in sides.items()} for _ in range(1 + STARTS)]
+        now, release = (statistics.median(run[side] for run in runs[1:]) for side in ("now", "release"))
+        row(f"CPU seconds, {name}", now, release, 2)
+
+
+def criteria_a_second(upload, count):
+    """A new service each time, since a worker remembers what it has read."""
+    with tempfile.TemporaryDirectory() as folder, Deployment(Path(folder)) as deployment:
+        up, client = deployment.up("--workers", count), deployment.client
+        deployment.await_workers(count + 1)
+        began = time.monotonic()
+        job = client.wait(client.submit("annotate", dataset=client.upload(upload)))
+        list(client.download(job["id"], format="jsonl"))
+        seconds = time.monotonic() - began
+        up.stop()
+    return job["summary"]["criteria"] / seconds
+
+
+def workers(trials, folder):
+    sizes = accumulate(len(trial["text"]) for trial in trials)
+    some = [trial for trial, size in zip(trials, sizes, strict=True) if size <= CHUNKS_FOR_WORKERS * CHUNK_CHARACTERS]
+    upload = write_trials(some, folder / "some.jsonl")
+    runs = [(criteria_a_second(upload, 2), criteria_a_second(upload, 1)) for _ in range(RUNS_OF_WORKERS)]
+    runs.sort(key=lambda run: run[0] / run[1])
+    each = ", ".join(f"{two / one:.2f}" for two, one in runs)
+    row(f"Criteria a second, two workers beside one on {len(some)} trials ({each})", *runs[len(runs) // 2], 0)
+
+
+def row(name, ours, other, digits):
+    print(f"| {name} | {ours:.{digits}f} | {other:.{digits}f} | {ours / other:.2f} |", flush=True)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("trials", type=Path)
-    parser.add_argument("--count", type=int, default=60, help="trials")
+    parser.add_argument("--count", type=int, default=120, help="at most this many trials")
+    parser.add_argument("--release", default="3dc59e6", help="the commit to compare with")
+    parser.add_argument("--only", choices=["pipeline", "start", "workers"])
     arguments = parser.parse_args()
-    annotator = Annotator(load_components(ComponentFiles(), Settings.from_environment().cache), cache_size=0)
-    annotator.annotate(Document(id="warm-up", text="Adults with uncontroled asthma"))
-    bert, minilm = bert_base(), minilm_int8()
-    trials = list(distinct_documents(arguments.trials, arguments.count))
-    gc.freeze()  # Or each side pays for collections that walk the others' libraries.
-    seconds, counts = Counter(), Counter()
-
-    def timed(side, work, items, count):
-        began = time.process_time()
-        for item in items:
-            work(item)
-        seconds[side] += time.process_time() - began
-        counts[side] += count
-
-    for turn in range(TURNS):
-        documents = [document for document, _ in trials[turn::TURNS]]
-        criteria = [text for _, texts in trials[turn::TURNS] for text in texts]
-        timed("Eligo, whole pipeline", lambda d: jsonl.encode(annotator.annotate(d)), documents, len(criteria))
-        timed("MiniLM-L6 int8, encoder alone", minilm, batches(criteria), len(criteria))
-        timed("the same, one criterion at a time", minilm, [[text] for text in criteria], len(criteria))
-        timed("BERT-base in PyTorch, encoder alone", bert, batches(criteria), len(criteria))
-    ours = counts["Eligo, whole pipeline"] / seconds["Eligo, whole pipeline"]
-    print("| | Criteria | Criteria a second | Eligo's rate over this |\n|---|---|---|---|")
-    for side, count in counts.items():
-        print(f"| {side} | {count:,} | {count / seconds[side]:.0f} | {ours / (count / seconds[side]):.2f} |")
+    trials = sample_trials(arguments.trials, arguments.count)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        trees = {"now": ROOT, "release": checked_out(arguments.release, folder / "release")}
+        sides = {side: environment_of(tree, folder / f"{side}-data") for side, tree in trees.items()}
+        print("| | Eligo | The release, or as named | Ratio |\n|---|--:|--:|--:|", flush=True)
+        if arguments.only in (None, "pipeline"):
+            pipeline(trials, sides)
+        if arguments.only in (None, "start"):
+            start(trials, sides, folder)
+        if arguments.only in (None, "workers"):
+            workers(trials, folder)
 
 
 if __name__ == "__main__":

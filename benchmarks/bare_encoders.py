@@ -1,0 +1,45 @@
+"""Encoders to measure the pipeline against, on one thread. Each is a function that takes a batch of texts."""
+
+import numpy as np
+import onnxruntime
+import torch
+from huggingface_hub import hf_hub_download
+from tokenizers import Tokenizer
+from transformers import BertConfig, BertModel
+
+from eligo.tagger.archive import BUNDLED, read_archive
+
+
+def _tokenizing():
+    """BERT's uncased word pieces, which the bundled model has too."""
+    tokenizer = Tokenizer.from_str(read_archive(BUNDLED).tokenizer)
+    tokenizer.enable_padding()
+    tokenizer.enable_truncation(512)
+    names = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
+
+    def tokenize(batch):
+        encoded = tokenizer.encode_batch(batch)
+        return {name: np.array([getattr(one, field) for one in encoded]) for name, field in names.items()}
+
+    return tokenize
+
+
+def bert_base():
+    """With random weights, which take as long as any."""
+    torch.set_num_threads(1)
+    tokenize, model = _tokenizing(), BertModel(BertConfig()).eval()
+
+    @torch.inference_mode()
+    def encode(batch):
+        model(**{name: torch.from_numpy(rows) for name, rows in tokenize(batch).items()})
+
+    return encode
+
+
+def minilm_int8():
+    """Downloaded from Hugging Face."""
+    tokenize, options = _tokenizing(), onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    graph = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+    session = onnxruntime.InferenceSession(graph, options)
+    return lambda batch: session.run(None, tokenize(batch))
