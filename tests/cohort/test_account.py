@@ -90,10 +90,7 @@ def test_a_part_in_doubt_goes_to_chart_review(build, line, why):
             '{Q:Fulminant} or {Q:severe} {C:cytopenia} => has("cytopenia", only=["Fulminant or severe"])',
             "Cytopenia [",
         ),
-        (
-            'No prior {C:upsets} (e.g. angina, asthma) => not has("upsets", like=["angina", "asthma"])',
-            "no Angina pectoris",
-        ),
+        ('No prior {C:skin cancer} => not has("skin cancer")', "no Basal cell carcinoma"),
         (
             'No prior {C:anemia} unless due to {C:cancer} => not has("anemia", but=["due to cancer"])',
             "unless Malignant neoplastic disease",
@@ -115,6 +112,8 @@ def test_leaving_a_part_out_is_said_to_widen(build, line, test):
         ('{C:Asthma} for at least 30 days => has("Asthma", only=["for at least 30 days"])', "30 or more days"),
         ('{C:Wheeziness} (asthma) => has("Wheeziness", same=["asthma"])', "Asthma"),
         ('No {C:frailty}, ECOG 3-4 => not has("frailty", value="[3, 4]")', "no ECOG performance status"),
+        ('{M:eGFR} ≥ 60 => has("eGFR", value=">= 60")', "≥ 60 mL/min"),
+        ('No prescribed {D:warfarin} => not has("warfarin", only=["prescribed"])', "no warfarin"),
         ('{M:HbA1c} > 7 => has("HbA1c", value="> 7")', "> 7 %"),
         ('Documented {C:asthma} => has("asthma", only=["Documented"])', "Asthma"),
         ('{Q:Severe} {C:cytopenia} => has("cytopenia")', "Cytopenia ["),
@@ -136,6 +135,9 @@ def test_words_that_a_concept_or_a_time_covers_cost_nothing(build, line, test):
         ('Prior stroke or active {C:angina} => not has("angina", only=["active"])', "90 days", "narrows", True),
         ("{D:Warfarin} prior to surgery", "90 days", "narrows", True),
         ('{C:Acute upsets}, e.g. angina => not has("Acute upsets", like=["angina"])', "90 days", "either", True),
+        ('Prior {C:upsets}, e.g. angina => not has("upsets", like=["angina"])', "up to index", "either", True),
+        ('{M:LVEF} < 40% at screening => not has("LVEF", value="< 40")', "365 days", "either", True),
+        ('{M:LVEF} < 40% => not has("LVEF", value="< 40")', "365 days", "either", False),
         ("{C:Pregnant}", "90 days", "narrows", True),
     ],
 )
@@ -149,7 +151,9 @@ def test_a_doubtful_reading_goes_to_chart_review_and_is_quoted(build):
     found = entry(build, line)
     assert (found.status, found.effect, found.confidence) == ("review", "widens", 0.6)
     assert "doubtful, with confidence 0.6: not asthma" in said(found)
-    assert entry(build, line, review_below=0.6).status == "translated"
+    let_in = entry(build, line, review_below=0.6)
+    assert (let_in.status, let_in.flagged) == ("translated", True)
+    assert entry(build, "{C:Asthma} @ 0.6", review_below=0.6).status == "review"
     kept = entry(build, line, approximations="keep")
     assert (kept.status, kept.effect, kept.flagged) == ("translated", "either", True)
 

@@ -46,6 +46,8 @@ def test_each_of_a_things_units_converts_to_its_usual_one():
         ),
         ("NYHA functional class", "Measurement", "NYHA class"),
         ("systolic BP", "Measurement", "systolic blood pressure"),
+        ("mean sitting SBP", "Measurement", "systolic blood pressure"),
+        ("mean blood pressure", "Measurement", "mean arterial pressure"),
         ("potassium", "Measurement", "serum potassium"),
         ("testosterone", "Drug", "testosterone"),
         ("testosterone", "Measurement", "serum testosterone"),

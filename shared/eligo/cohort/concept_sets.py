@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from eligo.cohort.account import Note
 from eligo.cohort.nodes import TABLES, ConceptSet
 from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_in
 from eligo.documents.entity import Concept, Entity
@@ -11,7 +12,7 @@ from eligo.documents.scope import Exemption
 from eligo.documents.span import Span
 from eligo.lexicon.omop.linking import EXACT, Linker
 from eligo.lexicon.omop.vocabulary import DOMAINS, OmopConcept, Vocabulary
-from eligo.lexicon.things import find, is_kind_of, thing_of
+from eligo.lexicon.things import find, is_kind_of, kinds_of, thing_of
 from eligo.meaning.qualifiers import is_unreal, listed_items, lists_alternatives, restricting_words
 
 
@@ -50,9 +51,9 @@ def coding(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> Coding
     return coded
 
 
-def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> tuple[Sought, list[Doubt]]:
-    """Where the entity's own concepts will not do: its scale's, those of other words for it, or its examples'."""
-    entity, value, doubts = sought.entity, sought.value, []
+def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> tuple[Sought, list[Note]]:
+    """Where the entity's own concepts will not do: those of its scale, of other words for it, or of its kinds."""
+    entity, value, notes, quoted = sought.entity, sought.value, [], trial.quote(*sought.entity.spans)
 
     def exact(words: str, kind: str = entity.type) -> list[Concept]:
         found = [replace(c, spans=entity.spans) for c in linker.lookup(words, kind) if c.match in EXACT]
@@ -69,10 +70,14 @@ def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> t
     else:
         same, like = trial.other_words.get(sought.leaf.span, ([], []))
         found = next(filter(None, map(exact, same)), [])
-        if not (found or wanted or value) and (found := [concept for words in like for concept in exact(words)]):
-            doubts.append(Doubt("fewer", f"of {trial.quote(*entity.spans)}, only examples are looked for"))
+        named = thing_of(entity)
+        kinds = [kind.name for kind in kinds_of(named.thing)] if named and named.exact else []
+        if not (found or wanted or value) and (found := [c for words in (*kinds, *like) for c in exact(words)]):
+            notes.append(Note("left_out", f"of {quoted}, only examples are looked for", "widens"))
+            if not kinds:
+                notes.append(Note("unsure", f"the examples bar whether or not they are {quoted}", "narrows"))
         found = found or list(entity.concepts)
-    return replace(sought, entity=replace(entity, concepts=tuple(found))), doubts
+    return replace(sought, entity=replace(entity, concepts=tuple(found))), notes
 
 
 def own_disease(trial: Trial, entity: Entity) -> Iterator[Doubt]:

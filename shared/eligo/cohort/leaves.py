@@ -18,7 +18,7 @@ from eligo.documents.quantities import Bounded, Count, Dose, Result, Value
 from eligo.lexicon.omop.linking import Linker
 from eligo.lexicon.omop.units import Units
 from eligo.lexicon.omop.vocabulary import OmopConcept
-from eligo.lexicon.things import Thing, find, is_credible, thing_of
+from eligo.lexicon.things import Thing, convert, find, is_credible, thing_of
 from eligo.meaning.forms.binding import YEARS
 from eligo.meaning.qualifiers import counts_occasions
 
@@ -99,7 +99,7 @@ class Leaves:
         return test
 
     def _of_sought(self, sought: Sought, wanted: bool) -> Test:
-        sought, doubts = standing_in(self._trial, sought, wanted, self._linker)
+        sought, notes = standing_in(self._trial, sought, wanted, self._linker)
         coded = coding(self._trial, sought, wanted, self._linker)
         if coded.concepts.domain in TABLES:
             test = self._of_records(sought, coded, wanted)
@@ -109,7 +109,7 @@ class Leaves:
             history = Period(self._choices.look_back)
             test.passes = any_of([test.passes, *(Records(waiver, history) for waiver in coded.waivers)])
             test.words += f" unless {' or '.join(waiver.name for waiver in coded.waivers)} {history}"
-        return replace(test, doubts=doubts + coded.doubts)
+        return replace(test, doubts=coded.doubts, notes=test.notes + notes)
 
     def _of_records(self, sought: Sought, coded: Coding, wanted: bool) -> Test:
         trial, entity, concepts, doubts = self._trial, sought.entity, coded.concepts, coded.doubts
@@ -123,7 +123,7 @@ class Leaves:
         words += " (the default)" * timing.assumed
         if threshold:
             passes = measurements.passing(records, threshold, wanted, self._choices)
-            return Test(passes, words, notes=self._assumptions(threshold, wanted), lenient=True)
+            return Test(passes, words, notes=self._assumptions(threshold, wanted) + timing.notes, lenient=True)
         if wanted:
             seldom = Note("unsure", f"{quoted} is an observation, which often goes unrecorded", "narrows")
             return Test(records, words, notes=timing.notes + [seldom] * (concepts.domain == "Observation"))
@@ -167,7 +167,7 @@ class Leaves:
             value = replace(value, unit=None)
         elif bare and (not thing or len(thing.units) > 1):
             fitting = [unit for unit in (thing.units if thing else ()) if _is_credible(value, unit, thing)]
-            if len(fitting) != 1:
+            if not thing or len({convert(1, unit, thing.units[0], thing) for unit in fitting}) != 1:
                 raise NotComputableError(f"{quoted} has no unit, and {name} may be recorded in several")
             value = replace(value, unit=fitting[0])
         elif bare and thing and thing.units == ("%",) and (value.high or value.low or 0) <= 1:

@@ -51,7 +51,7 @@ def timing_of(trial: Trial, sought: Sought, domain: str, measured: bool, wanted:
         if earliest is not None and earliest >= MOST_DAYS:
             earliest = MOST_DAYS if measured else None
         return Timing(Period(earliest, min(latest, MOST_DAYS), overlap=domain in _LASTING), doubts)
-    days, notes = (choices.measurement_look_back, []) if measured else _default(trial, sought, domain, wanted, choices)
+    days, notes = _default(trial, sought, domain, measured, wanted, choices)
     if wanted and not measured and (doubts or sought.unmet):
         days, notes = choices.look_back, []
     return Timing(Period(days, overlap=domain in _LASTING), doubts, notes, assumed=True)
@@ -83,11 +83,14 @@ def _window(trial: Trial, sought: Sought, wanted: bool) -> tuple[int | None, lis
 
 
 def _default(
-    trial: Trial, sought: Sought, domain: str, wanted: bool, choices: Choices
+    trial: Trial, sought: Sought, domain: str, measured: bool, wanted: bool, choices: Choices
 ) -> tuple[int | None, list[Note]]:
     """Whoever once took warfarin or was pregnant is not barred for life, but an old diagnosis still counts."""
     tense = tense_of(trial.document, sought.criterion, sought.entity, sought.leaf.qualifiers)
     quoted, current = trial.quote(*sought.entity.spans), choices.current_look_back
+    if measured:
+        days, stale = choices.measurement_look_back, tense == "current" and not wanted and choices.values == "any"
+        return days, [Note("unsure", f"today's {quoted} is meant, but any in {days} days bars", "narrows")] * stale
     if wanted and (tense, domain) == ("current", "Drug"):
         return current, [Note("assumed", f"any record of {quoted} in {current} days shows that it goes on", "widens")]
     if wanted or tense == "past":

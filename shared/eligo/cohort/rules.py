@@ -14,6 +14,7 @@ from eligo.cohort.choices import Choices
 from eligo.cohort.leaves import SEXES, Leaves, Test
 from eligo.cohort.nodes import Node, Records, at_least
 from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, is_reviewed, shortened
+from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.documents.logic import Logic
 from eligo.documents.rules import Rules
 
@@ -117,9 +118,13 @@ class Translation:
     def _is_trusted(self, index: int) -> bool:
         return is_reviewed(self._criteria[index])
 
-    def _is_doubtful(self, index: int) -> bool:
+    def _is_below(self, index: int, least: float) -> bool:
         confidence = self._criteria[index].confidence
-        return confidence is not None and confidence < self._choices.review_below and not self._is_trusted(index)
+        return confidence is not None and confidence < least and not self._is_trusted(index)
+
+    def _is_doubtful(self, index: int) -> bool:
+        """A lower `review_below` lets a doubtful reading in, but does not make it a sure one."""
+        return self._is_below(index, max(self._choices.review_below, DOUBTFUL_BELOW))
 
     def _contradicts_registry(self, index: int, rule: Rule) -> bool:
         both = str(self._trial.document.registry.get("sex")).lower() == "all" and not self._criteria[index].arm
@@ -130,7 +135,7 @@ class Translation:
         self.owner[index], criterion = path[0], self._criteria[index]
         if self.is_off(index):
             return ALWAYS
-        if self._is_doubtful(index):
+        if self._is_below(index, self._choices.review_below):
             read = shortened(str(self._readings.of(criterion)), _LONGEST_READING)
             why = f"its reading is doubtful, with confidence {criterion.confidence:g}: {read}"
             if self._choices.approximations != "keep" or criterion.logic == Logic(op="true"):
@@ -189,8 +194,8 @@ class Translation:
         if self._criteria[path[-1]].confidence is None:
             why = "its reading is unscored, since an earlier release made it: annotate the trial again"
             test.notes.append(Note("unsure", why, "either"))
-        for line in [line for line in self._above(path[0]) if self._is_doubtful(line)][:1]:
-            why = f"it stands under criterion {line + 1}, whose reading is doubtful"
+        for line in [line for line in (*reversed(path), *self._above(path[0])) if self._is_doubtful(line)][:1]:
+            why = f"it rests on the doubtful reading of criterion {line + 1}"
             test.notes.append(Note("unsure", why, "either"))
             test.doubts += [] if test.lenient else [Doubt("other", why)]
         if isinstance(test.passes, Records) and (lead_in := self._open_lists.get(path[0])) is not None:

@@ -31,12 +31,14 @@ _TENSES = Phrases[str](
 )
 _EMPTY = word_set(
     """a an the of in on at to for by with since and or is are was were be been has have any known documented confirmed
-    diagnosed diagnosis evidence use before , / ( ) -"""
+    diagnosed diagnosis evidence use prescribed preexisting before , / ( ) -"""
 )
 _UNREAL = word_set(
     "suspected suspicion possible probable presumed likely potential risk candidate eligible planned naive naïve free"
 )
-_ALTERNATIVES = re.compile(r"\w+(?: , \w+)*(?: ,)?(?: (?:or|and / or|/) \w+)+|mild to moderate|moderate to severe")
+_ALTERNATIVES = re.compile(
+    r"(?:to )?\w+(?: , \w+)*(?: ,)?(?: (?:or|and / or|/) \w+)+|mild to moderate|moderate to severe"
+)
 _OCCASIONS = word_set("episodes times occasions events courses cycles visits")
 _ITEM_ENDS = word_set(", ; and or")
 _JOINS = word_set("or and / , of")

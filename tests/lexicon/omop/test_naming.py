@@ -10,6 +10,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.logic import Logic
 from eligo.lexicon import things, wording
+from eligo.lexicon.omop.abbreviations import defined_in
 from eligo.lexicon.omop.athena import COLUMNS
 from eligo.lexicon.omop.importing import import_athena
 from eligo.lexicon.omop.linking import load_linker
@@ -18,17 +19,19 @@ from eligo.lexicon.words import key_of
 from tests.lexicon.omop.test_linking import linked, names, offered
 
 EGFR = "Glomerular filtration rate [Volume Rate/Area] in Serum, Plasma or Blood by Creatinine-based formula/1.73 sq M"
+CLEARANCE = "Creatinine renal clearance in 12 hour Urine and Serum"
 CONCEPTS = {
     ("Condition", "SNOMED", "S"): [
         "Disease", "Secondary malignant neoplastic disease", "Human immunodeficiency virus infection", "Asthma",
         "Hepatic impairment", "Moderate hepatic impairment", "Severe hepatic impairment", "Skin rash", "Aerosol burn",
         "Retinal artery occlusion", "Retinal vein occlusion", "Renal artery occlusion", "Not wheezy", "Wheezy chest",
-        "Occlusion of artery", "Retinal tear",
+        "Occlusion of artery", "Retinal tear", "Malignant neoplasm of skin",
     ],
     ("Observation", "SNOMED", "S"): ["Nursing", "Breastfeeding", "Allergy to aspirin", "Allergy to drug"],
-    ("Procedure", "SNOMED", "S"): ["Renal dialysis", "Hospitalisation"],
+    ("Procedure", "SNOMED", "S"): ["Renal dialysis", "Hospitalisation", "Continuous renal replacement therapy"],
     ("Measurement", "LOINC", "S"): [
         EGFR, "Systolic blood pressure", "Creatinine renal clearance predicted by Cockcroft-Gault formula",
+        CLEARANCE, "Performance status",
     ],
     ("Measurement", "SNOMED", "S"): ["New York Heart Association Classification"],
     ("Drug", "RxNorm", "S"): ["ibuprofen", "naproxen", "metformin"],
@@ -62,7 +65,7 @@ def linker(file):
         ("Condition", "allergy to acetylsalicylic acid", ["Allergy to aspirin"]),
         ("Procedure", "dialysis", ["Renal dialysis"]),
         ("Measurement", "systolic BP", ["Systolic blood pressure"]),
-        ("Measurement", "CrCl", ["Creatinine renal clearance predicted by Cockcroft-Gault formula"]),
+        ("Measurement", "CrCl", [CLEARANCE, "Creatinine renal clearance predicted by Cockcroft-Gault formula"]),
         ("Measurement", "eGFR", [EGFR]),
         ("Measurement", "NYHA", ["New York Heart Association Classification"]),
         ("Drug", "corticosteroids", ["CORTICOSTEROIDS FOR SYSTEMIC USE", "Glucocorticoids", "Corticosteroids"]),
@@ -85,6 +88,30 @@ def test_a_condition_is_not_the_test_for_it(linker):
 
 def test_an_allergy_that_has_no_concept_is_a_drug_allergy(linker):
     assert [(c.name, c.match) for c in linked(linker, "allergy to metformin")] == [("Allergy to drug", "broader")]
+
+
+def test_a_thing_without_a_concept_gets_the_one_above_it_unless_it_is_a_test(linker):
+    found = linked(linker, "non-melanoma skin cancer")
+    assert [(c.name, c.match) for c in found] == [("Malignant neoplasm of skin", "broader")]
+    assert linked(linker, "ECOG", kind="Measurement") == ()
+
+
+def test_a_qualifier_picks_one_of_a_things_classes_and_the_thing_keeps_them_all(linker):
+    found = linked(linker, "systemic steroids", "steroids", "Drug", ["systemic"])
+    assert [c.name for c in found if len(c.spans) == 2] == ["CORTICOSTEROIDS FOR SYSTEMIC USE"]
+    assert len([c for c in found if len(c.spans) == 1]) == 3
+
+
+@pytest.mark.parametrize(("before", "count"), [("current continuous", 1), ("other than continuous", 0)])
+def test_a_qualifier_is_also_tried_without_the_words_that_only_narrow_it(linker, before, count):
+    found = linked(linker, f"{before} renal replacement therapy", "renal replacement therapy", "Procedure", [before])
+    assert names(found) == ["Continuous renal replacement therapy"] * count
+
+
+def test_a_list_of_abbreviations_defines_none_of_them():
+    assert defined_in("planned coronary intervention (PCI, CABG); heart failure (HF, any class)") == {
+        "HF": "heart failure"
+    }
 
 
 def test_each_alternative_of_a_leafs_qualifier_is_coordinated(linker):

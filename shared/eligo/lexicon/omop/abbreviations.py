@@ -20,7 +20,9 @@ def defined_in(source: str) -> dict[str, str]:
     text = clean(source, 0, len(source)).text
     found: dict[str, str] = {}
     for parenthesis in _PARENTHESIS.finditer(text):
-        inside = re.split(r"[,;]", parenthesis[1])[0].strip()
+        inside, *others = map(str.strip, re.split(r"[,;]", parenthesis[1]))
+        if any(map(_SHORT_FORM.fullmatch, others)):  # "(PCI, CABG)" gives examples.
+            continue
         before = _CLAUSE_END.split(text[max(0, parenthesis.start() - _LOOK_BACK) : parenthesis.start()])[-1].strip()
         last_word = before.rpartition(" ")[2]
         if _SHORT_FORM.fullmatch(inside) and (long := _long_form(inside, before)):

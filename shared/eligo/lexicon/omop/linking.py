@@ -16,6 +16,7 @@ from eligo.lexicon.omop.overrides import Accepted, ConceptOverrides, SiteSet, re
 from eligo.lexicon.omop.qualifiers import Spans, coordinations, qualifiers_of, restrictions_of
 from eligo.lexicon.omop.vocabulary import DOMAINS, Vocabulary
 from eligo.lexicon.things.spelling import is_vague, spelt, widened
+from eligo.lexicon.things.table import table
 
 __all__ = ["EXACT", "Linker", "load_linker", "qualifiers_of", "text_of"]
 
@@ -97,21 +98,28 @@ class Linker:
             return ()
         text = text_of(document, entity.spans)
         plain = self.lookup(text, entity.type, defined)
-        coordinated = [
-            replace(found, spans=spans)
+        terms = {
+            spans: exact(self.lookup(text_of(document, spans), entity.type, defined))
             for spans in coordinations(document, entity, restrictions)
-            for found in exact(self.lookup(text_of(document, spans), entity.type, defined))
+        }
+        # A qualifier that leads to all of the entity's own best concepts is not taken in by them.
+        own = _best_ids(exact(plain))
+        coordinated = [
+            replace(concept, spans=spans)
+            for spans, found in terms.items()
+            if not (own and own <= {concept.id for concept in found})
+            for concept in found
         ]
         if self._overridden(text, entity.type, defined) is not None:
             coordinated = [found for found in coordinated if found.match == "override"]
         elif not exact(plain):
             suggested = () if coordinated else self._suggested(text, entity.type, defined)
             plain = (*self._broader(text, entity.type, defined), *plain, *suggested)
-        # A qualifier that leads to the entity's own concepts is not taken in by them.
-        own = {found.id for found in exact(plain)}
-        coordinated = [found for found in coordinated if found.id not in own]
         coordinated.sort(key=lambda found: found.match != "override")
-        return distinct((*coordinated, *(replace(found, spans=entity.spans) for found in plain)))
+        # "Systemic steroids" is one of the classes of "steroids", which would not be whole without it.
+        taken = {found.id for found in coordinated} - own
+        rest = (replace(found, spans=entity.spans) for found in plain if found.id not in taken)
+        return (*distinct(coordinated), *distinct(rest))
 
     def _as_chosen(self, chosen: Concept, entity_type: str) -> list[Concept]:
         """A concept that a person chose: one of OMOP's by its id, or one of another vocabulary by its name."""
@@ -122,7 +130,12 @@ class Linker:
 
     def _broader(self, text: str, entity_type: str, defined: Mapping[str, str]) -> Concepts:
         is_to_a_drug = spelt(allergen_in(text) or "", "Drug")
-        for words in (*widened(text), *(["drug allergy"] if is_to_a_drug else ())):
+        wordings = [*widened(text), *(["drug allergy"] if is_to_a_drug else ())]
+        # A wider test is another test, whose values say nothing of this one's.
+        thing = next(filter(None, (spelt(words, entity_type) for words in (text, *wordings))), None)
+        if thing and thing.type != "Measurement":
+            wordings += [table()[parent].name for parent in thing.parents if table()[parent].type == thing.type]
+        for words in wordings:
             if named := exact(self.lookup(words, entity_type, defined)):
                 return tuple(replace(c, match="broader", score=round(c.score * BROADER_SCORE, 3)) for c in named)
         return ()
@@ -141,6 +154,10 @@ def load_linker(path: Path, overrides: Path | None = None, accepted: Iterable[Ac
 
 def text_of(document: Document, spans: Iterable[Span]) -> str:
     return " ".join(clean(document.text, start, end).text for start, end in spans).strip()
+
+
+def _best_ids(concepts: Concepts) -> set[str]:
+    return {concept.id for concept in concepts if concept.score == concepts[0].score}
 
 
 def _wordings(text: str, defined: Mapping[str, str]) -> tuple[str, str]:

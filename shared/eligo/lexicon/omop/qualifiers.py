@@ -8,7 +8,7 @@ from itertools import islice, pairwise, product
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
-from eligo.lexicon.things.spelling import NARROWING
+from eligo.lexicon.things.spelling import NARROWING, widened
 
 Spans = tuple[Span, ...]
 
@@ -59,11 +59,14 @@ def coordinations(document: Document, entity: Entity, restrictions: Sequence[Spa
 
 
 def _alternatives(text: str, spans: Spans) -> list[Spans]:
-    """The whole, which may be a term as it stands, and then each part."""
+    """The whole, which may be a term as it stands, and then each part, or what is left without its narrowing words."""
     (start, end), *more = spans
-    cuts = [] if more else [cut.span() for cut in _BETWEEN_ALTERNATIVES.finditer(text, start, end)]
+    if more:
+        return [spans]
+    if not (cuts := [cut.span() for cut in _BETWEEN_ALTERNATIVES.finditer(text, start, end)]):
+        return [spans, *(((end - len(rest), end),) for rest in widened(text[start:end]))]
     parts = [(left[1], right[0]) for left, right in pairwise([(start, start), *cuts, (end, end)])]
-    return [spans, *((part,) for part in parts if cuts and part[0] < part[1])]
+    return [spans, *((part,) for part in parts if part[0] < part[1])]
 
 
 def _overlaps(span: Span, others: Sequence[Spans]) -> bool:

@@ -18,8 +18,8 @@ _METHOD = re.compile(r" by .*")
 # A filtration rate is scaled to body surface, in the component or, in LOINC's present names, after the method.
 _BODY_SURFACE = re.compile(r"/1\.73 sq M(?:\.predicted)?")
 _LOINC = (
-    re.compile(r"(?P<component>[^\[\]]+) \[(?!Percentile)[^\[\]]+\](?: (?:in|of) (?P<system>[A-Za-z ,]+))?"),
-    re.compile(r"(?P<component>[^\[\]]+) in (?P<system>[A-Za-z ,]+)"),
+    re.compile(r"(?P<component>[^\[\]]+) \[(?!Percentile)[^\[\]]+\](?: (?:in|of) (?P<system>[A-Za-z0-9 ,]+))?"),
+    re.compile(r"(?P<component>[^\[\]]+) in (?P<system>[A-Za-z0-9 ,]+)"),
 )
 _BLOOD = frozenset({"Serum", "Plasma", "Blood", "Serum or Plasma", "Serum, Plasma or Blood", "Platelet poor plasma"})
 
@@ -80,5 +80,7 @@ def _laboratory_terms(name: str) -> Iterator[str]:
         if system in _BLOOD:
             yield written
             yield from (f"{specimen} {written}" for specimen in ("serum", "plasma", "blood"))
+        elif system and "clearance" not in written:  # A clearance needs two specimens, and is named by neither.
+            yield f"{system} {written}"
         else:
-            yield f"{system or ''} {written}".strip()
+            yield written
