@@ -2,7 +2,6 @@
 
 import json
 import re
-from html import unescape
 
 import pytest
 from hypothesis import given
@@ -13,6 +12,7 @@ from eligo.documents.criterion import Criterion
 from eligo.documents.entity import Entity
 from eligo.gateway.pages.highlighting import lay_out
 from eligo.jobs.registry import KINDS
+from tests.gateway.forms import Form, words
 
 TRIALS = [
     {"id": "a", "text": "Inclusion Criteria:\n* HbA1c 7 to 9%\n* Asthma\nExclusion Criteria:\n* Epilepsy"},
@@ -31,11 +31,6 @@ def job(http, work):
     job = http.post("/v1/jobs/annotate", json={"documents": TRIALS}).json["id"]
     work(job)
     return job
-
-
-def words(response):
-    assert response.status_code == 200, response.text
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
 def result(http, job, **arguments):
@@ -90,7 +85,7 @@ def test_wrong_addresses_and_corrections_are_refused(http, job):
     for path in ("trials/4", "trials/1/criteria/4", "trials/99999999999", "instances"):
         assert http.get(f"/jobs/{job}/{path}").status_code == 404
     assert "holds no criteria" in words(http.get(f"/jobs/{job}/trials/3?order=category"))
-    assert "No criterion matches" in words(http.get(f"/jobs/{job}/criteria?page=99999999999999999999"))
+    assert http.get(f"/jobs/{job}/criteria?page=99999999999999999999").location == f"/jobs/{job}/criteria?"
 
 
 @pytest.mark.parametrize("each_database", ["SQLite"], indirect=True)
@@ -106,7 +101,7 @@ class TestWithoutJobs:
         refused = http.post("/new/cluster", data={"input.text": "\nMy <b>trial", "threshold": "2"})
         assert refused.status_code == 422
         assert ">\n\nMy &lt;b&gt;trial</textarea>" in refused.text
-        assert "threshold" in re.search(r'role="alert">(.*)</p>', refused.text)[1]
+        assert list(Form(http, refused).errors) == ["threshold"]
 
 
 @given(st.data())

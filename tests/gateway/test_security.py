@@ -34,7 +34,7 @@ def test_without_a_key_only_probes_documentation_and_sign_in_answer(app, http, b
         path = rule.build({name: "models" if name == "collection" else "1" for name in rule.arguments})[1]
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             with http.open(path, method=method) as response:
-                if response.status_code != 401 and response.headers.get("Location") != "/sign-in":
+                if response.status_code != 401 and not response.headers.get("Location", "").startswith("/sign-in"):
                     answering.add(path)
     assert answering == {"/healthz", "/readyz", "/openapi.json", "/docs", "/docs/assets/1", "/static/1", "/sign-in"}
 

@@ -13,14 +13,27 @@ from eligo.gateway.api.waiting import refuse_idle_wait
 from eligo.gateway.backend import Backend
 from eligo.gateway.errors import handle_error
 from eligo.gateway.pages import catalog as catalog_page
-from eligo.gateway.pages import clusters, corpus, docs, evaluation, new_job, sign_in, status, trial
+from eligo.gateway.pages import (
+    clusters,
+    corpus,
+    disagreements,
+    docs,
+    downloads,
+    evaluation,
+    new_job,
+    schemes,
+    sign_in,
+    status,
+    trial,
+)
 from eligo.gateway.pages import jobs as job_pages
 from eligo.gateway.pages.browsing import add_template_words
 from eligo.gateway.pages.comparing import categories, comparison, concepts, thresholds
 from eligo.gateway.pages.review import editor, queue
 from eligo.gateway.traffic import stream_in_turns
 
-PAGES = (status, new_job, job_pages, corpus, trial, editor, queue, clusters, evaluation, catalog_page, docs, sign_in)
+PAGES = (status, new_job, job_pages, downloads, corpus, trial, editor, queue, catalog_page, docs, sign_in)
+LEARNING_PAGES = (clusters, schemes, evaluation, disagreements)
 COUNTING_PAGES = (thresholds, categories, concepts, comparison)
 API = (annotate, jobs, corrections, datasets, catalog, service)
 
@@ -58,6 +71,6 @@ def create_app(backend: Backend) -> Flask:
         api.spec.components.schema(name, schema)
     for routes in API:
         api.register_blueprint(routes.blueprint)
-    for page in (*PAGES, *COUNTING_PAGES):
+    for page in (*PAGES, *LEARNING_PAGES, *COUNTING_PAGES):
         app.register_blueprint(page.blueprint)
     return app

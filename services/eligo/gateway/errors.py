@@ -33,6 +33,7 @@ CODES = {
 }
 _STATUSES = {NotFoundError: 404, ConflictError: 409, BacklogError: 429}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "10"}, 503: {"Retry-After": "2"}}
+_TITLES = {404: "Not found", 409: "That cannot be done now", 413: "That is too large", 422: "That cannot be done"}
 _MOST_DETAILS = 20
 
 
@@ -40,10 +41,18 @@ def error_body(status: int, message: str, details: Mapping[str, str] | None = No
     return {"error": {"code": CODES.get(status, CODES[400]), "message": message, "details": details or {}}}
 
 
+def is_for_a_person() -> bool:
+    """A page was asked for, or a browser has gone to some other address. Java's clients accept HTML, but no XHTML."""
+    accepted = set(request.accept_mimetypes.values())
+    wanted = {"text/html", "application/xhtml+xml"} if request.path.startswith("/v1") else {"text/html"}
+    return (request.blueprint or "").startswith("page_") or wanted <= accepted
+
+
 def handle_error(error: Exception) -> Response:
     status, message, details = _explain(error)
-    if request.blueprint and request.blueprint.startswith("page_"):
-        page = render_template("error.html", title=HTTPStatus(status).phrase, message=message)
+    if is_for_a_person():
+        title = _TITLES.get(status) or HTTPStatus(status).phrase
+        page = render_template("error.html", status=status, title=title, message=message)
         response = make_response(page)
     else:
         response = jsonify(error_body(status, message, details))

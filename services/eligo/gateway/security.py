@@ -4,14 +4,14 @@ import ipaddress
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from flask import Response, abort, g, redirect, request, url_for
+from flask import Response, abort, g, request
 from flask.typing import ResponseReturnValue
 
 from eligo.gateway.backend import backend, database
+from eligo.gateway.errors import is_for_a_person
+from eligo.gateway.pages.sign_in import COOKIE, ask_to_sign_in
 from eligo.store import keys
 from eligo.store.access import OPERATOR, Caller
-
-COOKIE = "eligo_session"
 
 # These tell nothing about anyone's work.
 _OPEN_ENDPOINTS = {"static", "service.healthz", "service.readyz"}
@@ -37,8 +37,8 @@ def admit() -> ResponseReturnValue | None:
     if caller := _identify():
         g.caller = caller
         return None
-    if request.blueprint and request.blueprint.startswith("page_"):
-        return redirect(url_for("page_sign_in.form"))
+    if is_for_a_person():
+        return ask_to_sign_in()
     return abort(401, "Send a valid key as `Authorization: Bearer KEY`. `eligo keys create` makes one.")
 
 

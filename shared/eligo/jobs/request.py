@@ -66,8 +66,6 @@ class Naming:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class JobRequest:
-    """`typed` is JSON that a page keeps with the job, to fill in its own form later."""
-
     kind_name: str
     kind: JobKind
     options: dict[str, Any]
@@ -75,7 +73,6 @@ class JobRequest:
     callback: Callback | None
     digest: str
     title: str = ""
-    typed: Any = None
 
 
 def parse_request(kind_name: str, body: Mapping[str, Any]) -> JobRequest:

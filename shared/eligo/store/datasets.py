@@ -13,6 +13,9 @@ from eligo.store.paging import Page, Paging, newest_first
 from eligo.store.sweeping import sweep_files
 from eligo.store.tables import Now, datasets
 
+# The start of the id of a file that a page's form has sent. If the form is refused, it is kept for a day.
+FOR_A_FORM = "upload"
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Dataset:
@@ -27,8 +30,8 @@ class Dataset:
 _READY = select(*(datasets.c[field.name] for field in fields(Dataset))).where(datasets.c.ready)
 
 
-def add_dataset(database: Database, caller: Caller, name: str, stream: BinaryIO) -> Dataset:
-    dataset_id, digest = new_id("dataset"), artifacts.digest_of(stream)
+def add_dataset(database: Database, caller: Caller, name: str, stream: BinaryIO, *, prefix: str = "dataset") -> Dataset:
+    dataset_id, digest = new_id(prefix), artifacts.digest_of(stream)
     row = {"id": dataset_id, "owner": caller.name, "name": name, "size": stream.tell(), "artifact": digest}
     with database.write() as sql:
         sql.execute(insert(datasets).values(**row, ready=False, created_at=Now()))

@@ -116,8 +116,13 @@ def rename_job(database: Database, caller: Caller, job_id: str, title: str) -> N
         sql.execute(update(jobs).filter_by(id=job_id).values(title=title))
 
 
+def keep_typed(database: Database, job_id: str, typed: Any) -> None:
+    """Keep JSON with a job, from which a page fills in its form later."""
+    with database.write() as sql:
+        sql.execute(update(jobs).filter_by(id=job_id).values(typed=typed))
+
+
 def typed_for(database: Database, job_id: str) -> Any:
-    """What the page that started the job kept with it, or None."""
     with database.read() as sql:
         return sql.scalar(select(jobs.c.typed).filter_by(id=job_id))
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from eligo.core.errors import ConflictError, NotFoundError
 from eligo.store.access import OPERATOR
 from eligo.store.database import Database
-from eligo.store.datasets import delete_dataset
+from eligo.store.datasets import FOR_A_FORM, delete_dataset
 from eligo.store.jobs import delete_job
 from eligo.store.sweeping import sweep_leftovers
 from eligo.store.tables import Now, datasets, jobs
@@ -19,7 +19,7 @@ def delete_expired(database: Database) -> int:
     """Delete what is older than the retention, and what a kill left half done. Returns how many things went."""
     sweep_leftovers(database)
     days = database.settings.retention_days
-    stale_uploads = ~datasets.c.ready & (datasets.c.created_at < Now() - _DAY)
+    stale_uploads = (~datasets.c.ready | datasets.c.id.startswith(FOR_A_FORM)) & (datasets.c.created_at < Now() - _DAY)
     if days:
         stale_uploads |= datasets.c.ready & (datasets.c.created_at < Now() - days * _DAY)
     with database.read() as sql:

@@ -112,10 +112,18 @@ def count_main_categories(database: Database, job_id: str) -> dict[str, Counter[
     return counts
 
 
+def count_criteria(database: Database, job_id: str) -> int:
+    """As they stand, after people's splits and joins."""
+    with database.read() as sql:
+        return sql.scalar(select(func.sum(trials.c.criteria)).filter_by(job=job_id)) or 0
+
+
 def find_trials(
-    database: Database, job_id: str, text: str, paging: Paging, *, main_category: str = ""
+    database: Database, job_id: str, text: str, paging: Paging, *, main_category: str = "", read: bool = True
 ) -> tuple[Sequence[Row[*tuple[Any, ...]]], int]:
+    """Those that gave criteria or, unless `read`, those that gave none."""
     matching = [trials.c.job == job_id, trials.c.id.icontains(text, autoescape=True)]
+    matching.append(trials.c.status == "ok" if read else trials.c.status != "ok")
     if main_category:
         matching.append(
             trials.c.position.in_(select(criteria.c.trial).filter_by(job=job_id).where(_is_mainly(main_category)))

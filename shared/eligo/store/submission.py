@@ -25,6 +25,8 @@ from eligo.store.tables import Now, callbacks, job_needs, jobs
 SMALL_BYTES = 40_000
 _BYTES_FOR_A_TRIAL = 4_000
 _LONGEST_NAME = 80
+# What the documents within a request are stored as.
+INLINE_FILE = "documents.jsonl"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +48,7 @@ def submit(
     if earlier := _job_for_key(database, caller, request, key):
         return earlier, []
     inline = {
-        name: add_dataset(database, caller, "documents.jsonl", io.BytesIO(source.documents.jsonl))
+        name: add_dataset(database, caller, INLINE_FILE, io.BytesIO(source.documents.jsonl))
         for name, source in request.sources.items()
         if source.documents is not None
     }
@@ -65,6 +67,11 @@ def submit(
     finally:
         for dataset in inline.values():
             delete_dataset(database, caller, dataset.id)
+
+
+def job_with_key(database: Database, caller: Caller, key: str) -> str | None:
+    with database.read() as sql:
+        return sql.scalar(select(jobs.c.id).filter_by(owner=caller.name, idempotency_key=key))
 
 
 def _job_for_key(database: Database, caller: Caller, request: JobRequest, key: str | None) -> str | None:
@@ -99,7 +106,6 @@ def _record(
         id=job_id,
         owner=caller.name,
         title=request.title or _title(sql, request, sources, resources.values()),
-        typed=request.typed,
         kind=request.kind_name,
         state="queued",
         queue=LOCAL if local else request.kind.queue or by_size,

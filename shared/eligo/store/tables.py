@@ -131,7 +131,7 @@ jobs = Table(
     # How long its ended runs took, and when the present one began. The wait before a retry is in neither.
     Column("seconds", Double, nullable=False, server_default="0"),
     Column("running_since", Double),
-    # A `jobs.Fault`, and what was typed on the page that started the job.
+    # A `jobs.Fault`, and what was typed on the job's form or page.
     Column("fault", JSON),
     Column("typed", JSON),
     UniqueConstraint("owner", "idempotency_key", name="one_job_for_a_key"),

@@ -10,6 +10,7 @@ from marshmallow import Schema
 from eligo.core.errors import ConflictError, InputError
 from eligo.gateway.api.bodies import read_body
 from eligo.gateway.api.documents import DOCUMENT
+from eligo.gateway.api.examples import request_body
 from eligo.gateway.api.jobs import IdempotencySchema
 from eligo.gateway.api.requests import request_schema
 from eligo.gateway.api.schemas import JobSchema
@@ -35,7 +36,7 @@ class PatienceSchema(Schema):
 
 @blueprint.post("/annotate")
 @blueprint.doc(
-    requestBody={"required": True, "content": {"application/json": {"schema": request_schema("annotate")}}},
+    requestBody=request_body(["annotate"]),
     responses={
         "200": {"description": "The documents, in order.", "content": {"application/json": {"schema": _ANSWER}}}
     },

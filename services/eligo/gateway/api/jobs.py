@@ -8,9 +8,11 @@ from flask_smorest import Blueprint
 from marshmallow import Schema, fields, validate
 
 from eligo.gateway.api.bodies import read_body
+from eligo.gateway.api.examples import request_body
 from eligo.gateway.api.requests import fields_of, request_schema
 from eligo.gateway.api.schemas import JobFilterSchema, JobSchema, page_schema, page_view
 from eligo.gateway.api.waiting import WaitSchema, awaited
+from eligo.gateway.attachments import attachment
 from eligo.gateway.backend import backend, caller, database
 from eligo.gateway.submitting import submit_job
 from eligo.jobs.registry import KINDS, formats_of, kind_for_route, kind_named
@@ -33,10 +35,7 @@ class IdempotencySchema(Schema):
 
 
 def _add_submit_route(route: str, kind_names: list[str]) -> None:
-    schemas = [request_schema(name) for name in kind_names]
-    body = {"required": True, "content": {"application/json": {"schema": {"oneOf": schemas}}}}
-    if len(schemas) == 1:
-        body["content"] = {"application/json": {"schema": schemas[0]}}
+    body = request_body(kind_names)
 
     @blueprint.post(f"/{route}", endpoint=f"submit_{route}")
     @blueprint.doc(summary=" Or: ".join(kind_named(name).summary for name in kind_names), requestBody=body)
@@ -111,11 +110,7 @@ def get_result(job_id: str, wait: float) -> Response:
     """The result of a job that has succeeded; 409 for any other."""
     job, view = awaited(job_id, wait), {name: value for name, value in request.args.items() if name != "wait"}
     result_format, chunks = render_result(database(), job, view.pop("format", None), view)
-    headers = {
-        "Content-Disposition": f'attachment; filename="{job.id}.{result_format.extension}"',
-        "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
-    }
-    return Response(chunks, mimetype=result_format.media_type.partition(";")[0], headers=headers)
+    return attachment(chunks, result_format.media_type, f"{job.id}.{result_format.extension}")
 
 
 @blueprint.post("/<job_id>/cancel")

@@ -1,27 +1,34 @@
 """What the pages share: reaching a job, paging, and the words for things."""
 
-import time
+import json
+import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, get_args
 from urllib.parse import urlencode
 
-from flask import Flask, abort, request, url_for
+from flask import Flask, abort, g, request, url_for
 from werkzeug import Response
 from werkzeug.utils import redirect
 
 from eligo.categories.builtin import CATEGORIES, NONE
 from eligo.cohort.sql import Dialect, Target
-from eligo.core.errors import ConflictError
+from eligo.core.errors import ConflictError, NotFoundError
 from eligo.documents import phrasing
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.gateway.backend import caller, database
+from eligo.gateway.pages.unread import unread_of
+from eligo.gateway.pages.wording import in_page_words
 from eligo.jobs.registry import formats_of
 from eligo.lexicon.semantic_types import name_of
-from eligo.store.jobs import Job, get_job
+from eligo.store.access import OPERATOR
+from eligo.store.catalog import OwnedResource
+from eligo.store.jobs import Job, get_job, resources_of
 from eligo.store.paging import Paging
 from eligo.store.results import StoredResult
+from eligo.store.search import count_criteria
 
 KIND_NAMES = {
     "annotate": "Annotate",
@@ -57,6 +64,12 @@ class Pager:
     def slice(self) -> slice:
         return slice(self.paging.offset, self.paging.offset + self.size)
 
+    def last(self, total: int) -> int:
+        """The last page's number. A request for a later one is sent there."""
+        if self.number > (last := max(1, (total + self.size - 1) // self.size)):
+            abort(redirect(with_arguments(page=last if last > 1 else None)))
+        return last
+
 
 def succeeded_job(job_id: str, kind: str) -> Job:
     job = get_job(database(), caller(), job_id)
@@ -82,9 +95,38 @@ def with_arguments(**changes: Any) -> str:
 
 
 def category_name(category_id: str) -> str:
+    """As it was typed into the scheme behind this page's job, else as the paper has it."""
+    if "category_names" not in g:
+        g.category_names = _typed_names((request.view_args or {}).get("job_id", ""))
+    if name := g.category_names.get(category_id):
+        return str(name)
     if category_id in CATEGORIES:
         return CATEGORIES[category_id].name
     return "Not a criterion" if category_id == NONE else category_id
+
+
+def _typed_names(job_id: str, *, with_inputs: bool = True) -> dict[str, str]:
+    """Those of the model that a job made or was given, and of the models of the jobs that it read."""
+    names: dict[str, str] = {}
+    with suppress(NotFoundError):
+        job = get_job(database(), caller(), job_id)
+        if job.kind == "train_categories":
+            return dict(json.loads(next(result_of(job).outputs("finish"), b"{}")).get("names", {}))
+        for source in job.sources.values():
+            names |= _typed_names(source["job"], with_inputs=False) if source["job"] and with_inputs else {}
+        for resource in resources_of(database(), job.id):
+            names |= resource.card.get("names", {})
+    return names
+
+
+def moment(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def origin(thing: Job | OwnedResource) -> str:
+    """What tells apart two of one name. Where there are no keys, there are no owners."""
+    owner = "" if thing.owner == caller().name == OPERATOR.name else f"by {thing.owner}"
+    return " · ".join(filter(None, (moment(thing.created_at), owner, thing.id)))
 
 
 def span_of_time(seconds: float) -> str:
@@ -97,12 +139,16 @@ def span_of_time(seconds: float) -> str:
 def add_template_words(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
+        CATEGORIES=CATEGORIES,
+        category_name=category_name,
         DIALECTS=get_args(Dialect),
         SQL_TARGET=Target(),
         DOUBTFUL_BELOW=DOUBTFUL_BELOW,
         KIND_NAMES=KIND_NAMES,
         formats_of=formats_of,
-        now=time.time,
+        new_token=secrets.token_hex,
+        unread_of=unread_of,
+        count_criteria=lambda job: count_criteria(database(), job.id),
         phrasing=phrasing,
         with_arguments=with_arguments,
     )
@@ -111,7 +157,10 @@ def add_template_words(app: Flask) -> None:
         category_name=category_name,
         semantic_type_name=name_of,
         span_of_time=span_of_time,
-        moment=lambda seconds: f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC",
+        moment=moment,
+        origin=origin,
+        counted=phrasing.counted,
+        in_page_words=in_page_words,
         figure="{:,}".format,
         percent=lambda share: "n/a" if share is None else f"{share:.1%}",
         decimal=lambda score: "n/a" if score is None else f"{score:.3f}",

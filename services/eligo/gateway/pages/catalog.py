@@ -1,8 +1,11 @@
 """The models, lexicons and schemes that jobs have made, with their cards."""
 
+from contextlib import suppress
+
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from eligo.core.errors import NotFoundError
 from eligo.gateway.backend import caller, database
 from eligo.jobs.registry import SHELVES
 from eligo.store.catalog import delete_resource, list_resources
@@ -19,5 +22,6 @@ def show() -> str:
 
 @blueprint.post(f"/<any({', '.join(SHELVES)}):collection>/<resource_id>/delete")
 def delete(collection: str, resource_id: str) -> ResponseReturnValue:
-    delete_resource(database(), caller(), SHELVES[collection], resource_id)
+    with suppress(NotFoundError):  # A second click finds it gone.
+        delete_resource(database(), caller(), SHELVES[collection], resource_id)
     return redirect(url_for(".show"), 303)

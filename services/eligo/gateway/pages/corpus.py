@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue
 from eligo.categories.builtin import CATEGORIES, NONE
 from eligo.gateway.backend import database
 from eligo.gateway.pages.browsing import Pager, succeeded_job
+from eligo.gateway.pages.unread import unread_of
+from eligo.jobs.annotated import why_unread
 from eligo.store import search
-from eligo.store.corrections import correction_state
+from eligo.store.corrections import correction_state, model_output
 from eligo.store.database import Database
 from eligo.store.jobs import Job
 from eligo.store.queue import progress_by_trial
@@ -20,6 +22,8 @@ _MOST_CONCEPTS = 15
 
 
 def show(job: Job) -> ResponseReturnValue:
+    if unread_of(job).read == 0:
+        return render_template("job.html", job=job)
     if job.summary.get("documents") == 1:
         return redirect(url_for("page_trial.show", job_id=job.id, number=1))
     return redirect(url_for("page_corpus.criteria", job_id=job.id))
@@ -52,6 +56,14 @@ def trials(job_id: str) -> str:
     found, total = search.find_trials(database(), job.id, part, pager.paging, main_category=category)
     counts = progress_by_trial(database(), job.id, [trial.position for trial in found])
     return render_template("trials.html", job=job, trials=found, counts=counts, total=total, pager=pager)
+
+
+@blueprint.get("/unread")
+def unread(job_id: str) -> str:
+    job, pager = succeeded_job(job_id, "annotate"), Pager.asked(20)
+    found, total = search.find_trials(database(), job.id, "", pager.paging, read=False)
+    causes = {trial.position: why_unread(model_output(database(), job.id, trial.position)) for trial in found}
+    return render_template("unread.html", job=job, causes=causes, total=total, pager=pager)
 
 
 @blueprint.get("/prevalence")

@@ -30,13 +30,14 @@ FILTERS: Mapping[str, Callable[[Instance, str], bool]] = {
 
 def show(job: Job) -> str:
     whole = _report(database(), job.id)
-    report = _asked_part(whole)
+    report = asked_report(job)
     meaning = meaning_tables(report, _FORMS_SHOWN)
     return render_template("evaluation.html", job=job, whole=whole, report=report, tables=tables, meaning=meaning)
 
 
-def _asked_part(report: Report) -> Report:
+def asked_report(job: Job) -> Report:
     """What nobody has reviewed agrees with itself, so it is counted only on request."""
+    report = _report(database(), job.id)
     return report if request.args.get("criteria") == "all" else report.reviewed_only or report
 
 
@@ -44,7 +45,7 @@ def _asked_part(report: Report) -> Report:
 def instances(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "evaluate"), Pager.asked(40)
     asked = {name: request.args[name] for name in FILTERS if request.args.get(name)}
-    every = _asked_part(_report(database(), job.id)).instances
+    every = asked_report(job).instances
     found = [instance for instance in every if all(FILTERS[name](instance, value) for name, value in asked.items())]
     return render_template(
         "instances.html",

@@ -1,4 +1,4 @@
-"""The pages that only show a job's result: training, schemes, cohorts and cards."""
+"""The pages that only show a job's result: training, cohorts and cards."""
 
 import json
 from typing import Any
@@ -14,6 +14,7 @@ from eligo.cohort.account import Report as CohortReport
 from eligo.core.errors import NotFoundError
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import Pager
+from eligo.gateway.pages.disagreements import in_training
 from eligo.store.catalog import get_resource
 from eligo.store.jobs import Job
 from eligo.store.results import render_result
@@ -30,14 +31,11 @@ def training(job: Job) -> str:
         job=job,
         report=report,
         model=model,
+        listed=in_training(job),
         plots=[name for name, draw in FIGURES.items() if draw(report)],
         learners=LEARNER_NAMES,
         representations=REPRESENTATION_NAMES,
     )
-
-
-def scheme(job: Job) -> str:
-    return render_template("scheme.html", job=job, scheme=_plain(job))
 
 
 def cohorts(job: Job) -> str:

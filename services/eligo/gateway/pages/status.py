@@ -2,7 +2,8 @@
 
 from typing import get_args
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import Pager
@@ -11,6 +12,11 @@ from eligo.store.jobs import list_jobs
 from eligo.store.scheduling import State
 
 blueprint = Blueprint("page_status", __name__)
+
+
+@blueprint.get("/jobs", strict_slashes=False)
+def all_jobs() -> ResponseReturnValue:
+    return redirect(url_for(".status"))
 
 
 @blueprint.get("/")

@@ -1,7 +1,7 @@
 """The report's tables as plain text cells, which the terminal and the HTML page both draw."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -222,7 +222,7 @@ def relations(report: Report) -> Table | None:
     return Table("Relations", ["Type", "Gold", "Predicted", *PRF], rows, note)
 
 
-def categories(report: Report) -> Table | None:
+def categories(report: Report, name_of: Callable[[str], str] = str) -> Table | None:
     if not (found := report.categories):
         return None
     main = found.main
@@ -230,7 +230,9 @@ def categories(report: Report) -> Table | None:
         [name, "", "", decimal(average.precision), decimal(average.recall), decimal(average.f1)]
         for name, average in (("macro", main.macro), ("weighted", main.weighted))
     ]
-    rows += score_rows([("every label, micro", found.all.micro), *main.classes.items()])
+    rows += score_rows(
+        [("every label, micro", found.all.micro), *((name_of(label), each) for label, each in main.classes.items())]
+    )
     note = (
         f"By main category. Criteria paired: {main.items:,}; only in the gold: {found.gold_only:,}; only predicted: "
         f"{found.predicted_only:,}. Accuracy {decimal(main.accuracy)}, Cohen's kappa {decimal(main.kappa)}."
