@@ -1,6 +1,7 @@
 """Each page's main path in headless Chromium, against `eligo up`. Any script error or policy violation fails a test."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -107,6 +108,38 @@ def test_the_status_page_follows_a_job_and_acts_on_it(page, service):
     expect(row).to_have_count(0)
 
 
+def test_a_double_click_starts_one_job_whose_page_follows_it_with_its_options_open(page, service):
+    sent = []
+    page.on("request", lambda request: request.method == "POST" and sent.append(request))
+    page.goto("/new/annotate")
+    page.get_by_label("Upload files").first.set_input_files(as_upload("twice.jsonl", trials(4000)))
+    page.get_by_role("button", name="Start").dblclick()
+    page.get_by_text("Options").click()
+    [job] = [job["id"] for job in service.list("jobs") if job["title"] == "twice.jsonl"]
+    expect(page.get_by_role("main")).to_contain_text("a second")
+    expect(page.get_by_text("auto")).to_be_visible()
+    service.cancel(job)
+    expect(page.locator(".badge")).to_contain_text("cancelled")
+    assert len(sent) == 1
+
+
+def test_a_click_that_is_held_through_a_redrawing_counts(page, service):
+    job = service.wait(service.submit("annotate", documents=trials(1)))["id"]
+    page.goto("/")
+    page.locator(f"#{job}").get_by_text("Download").click()
+    later = service.submit("annotate", documents=trials(1))
+    expect(page.locator(f"#{later} .succeeded")).to_be_visible()
+    expect(page.locator(f"#{job} summary")).to_be_focused()
+    expect(page.locator(f"#{job}").get_by_role("link", name="brat")).to_be_visible()
+    page.locator(f"#{job} a").first.hover()
+    page.mouse.down()
+    service.delete("jobs", later)
+    for _ in range(2):
+        page.wait_for_event("requestfinished")
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(job))
+
+
 def test_a_failed_job_shows_its_cause(page):
     page.goto("/new/annotate")
     page.get_by_label("Upload files").first.set_input_files(as_upload("<b>empty.jsonl", []))
@@ -134,7 +167,7 @@ def test_a_corpus_is_searched_by_words_and_facets(page, corpus):
     with page.expect_download() as download:
         page.get_by_text("Download").click()
         page.get_by_role("link", name="csv", exact=True).click()
-    assert download.value.suggested_filename == f"{corpus}.csv"
+    assert download.value.suggested_filename == "scriptalert1_script_and_60_more-annotated.csv"
 
 
 def test_clusters_are_cut_named_and_trained_from(page, corpus):
@@ -142,20 +175,28 @@ def test_clusters_are_cut_named_and_trained_from(page, corpus):
     page.get_by_role("button", name="Start").click()
     expect(page.locator(".dendrogram")).to_be_visible()
     first_cut = page.url
+    page.get_by_label("The scheme's name").fill("mine")
+    page.get_by_label("Category", exact=True).first.fill("Typed")
+    page.get_by_label("Category", exact=True).first.press("Enter")
     page.get_by_label("Threshold").fill("0.9")
     page.get_by_role("button", name="Cut again").click()
     expect(page).not_to_have_url(first_cut)
     expect(page.locator("output")).to_have_text("0.9")
-    for number, name in enumerate(page.get_by_label("Category", exact=True).all()):
+    expect(page.locator('[value="Typed"]').first).to_be_visible()
+    names = page.get_by_label("Category", exact=True).all()
+    for number, name in enumerate(names):
         name.fill(SCRIPT if number % 2 else "Even")
-    page.get_by_label("The scheme's name").fill("mine")
+    names[-1].fill("?")
+    page.get_by_role("button", name="Save and train").click()
+    expect(page.locator(".error")).to_be_in_viewport()
+    names[-1].fill("Even")
     page.get_by_role("button", name="Save and train").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Category model mine")
     expect(page.get_by_text("in 2 categories")).to_be_visible()
     expect(page.locator(".matrix")).to_be_visible()
     page.wait_for_function("() => document.images[0].naturalWidth > 0")
     page.get_by_role("link", name="Models").click()
-    page.get_by_text("mine").first.click()
+    page.locator("summary", has_text="mine").first.click()
     expect(page.get_by_text("cross validation").first).to_be_visible()
 
 

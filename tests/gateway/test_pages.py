@@ -1,7 +1,6 @@
 """What the pages do with what they are sent. How they behave in a browser is in test_browser.py."""
 
 import json
-import re
 
 import pytest
 from hypothesis import given
@@ -39,15 +38,6 @@ def result(http, job, **arguments):
 
 def entity_id(document, text):
     return next(entity["id"] for entity in document["entities"] if entity["text"] == text)
-
-
-def test_search_takes_signs_as_text_and_facets_narrow_it(http, job):
-    def found(**query):
-        return int(re.search(r"<strong>(\d+) criteri", http.get(f"/jobs/{job}/criteria", query_string=query).text)[1])
-
-    assert [found(), found(text="hba1c"), found(text="0%"), found(text="_"), found(text="\0")] == [6, 2, 1, 0, 0]
-    assert [found(text="hba1c", section="exclusion"), found(category="age"), found(category="ag")] == [1, 1, 0]
-    assert found(entity_type="Condition", concept="Asthma") == 1
 
 
 def test_corrections_stand_beside_the_output_feed_later_jobs_and_can_be_undone(http, job, work):

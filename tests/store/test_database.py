@@ -13,9 +13,14 @@ from eligo.store.tables import metadata
 from tests.running import ELIGO
 
 
+def is_described(name, *_):
+    """Each database has a full-text index of its own kind."""
+    return not (name or "").startswith("criterion_words_index")
+
+
 def test_migrations_make_the_tables_that_the_code_describes(database):
     with database.read() as sql:
-        migrated = MigrationContext.configure(sql)
+        migrated = MigrationContext.configure(sql, opts={"include_name": is_described})
         assert (migrated.get_current_revision(), compare_metadata(migrated, metadata)) == (REVISION, [])
 
 

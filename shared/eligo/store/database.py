@@ -21,7 +21,7 @@ from eligo.store.tables import artifact_holds, storable
 log = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 
-REVISION = "0007"
+REVISION = "0008"
 _MIGRATION_LOCK = 0xE1160
 _BUSY_SECONDS = 30
 

@@ -11,9 +11,10 @@ from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
 from eligo.documents.rules import Rules
 from eligo.store.profiles import profile_row
-from eligo.store.tables import criteria, profiles, trials
+from eligo.store.tables import criteria, criterion_words, profiles, trials
+from eligo.store.words import words_of
 
-# Around and between the items of a list in one column, so that LIKE finds whole items only.
+# Around and between the items of a list in one column, so that a search finds whole items only.
 SEPARATOR = "\x1f"
 NO_CONFIDENCE = -1.0
 
@@ -22,7 +23,7 @@ Rows = dict[Table, list[dict[str, Any]]]
 
 def index_rows(job_id: str, documents: Mapping[int, Document], output: str) -> Rows:
     """The rows for a step's documents, by their positions in the job. `output` holds them, one to a line."""
-    rows: Rows = {trials: [], criteria: [], profiles: []}
+    rows: Rows = {trials: [], criteria: [], criterion_words: [], profiles: []}
     for line, (position, document) in enumerate(documents.items()):
         facts = {"id": document.id, "status": document.status, "criteria": len(document.criteria)}
         rows[trials].append({"job": job_id, "position": position, "output": output, "line": line, **facts})
@@ -32,12 +33,14 @@ def index_rows(job_id: str, documents: Mapping[int, Document], output: str) -> R
 
 def write_rows(sql: Connection, rows: Rows) -> None:
     for table, new in rows.items():
+        # With RETURNING the rows go in one statement. SQLite writes out its full-text index after each statement.
+        adding = insert(table).returning(table.c.id) if table is criterion_words else insert(table)
         if new:
-            sql.execute(insert(table), new)
+            sql.execute(adding, new)
 
 
 def index_again(sql: Connection, job_id: str, position: int, document: Document, accepted: Container[int]) -> None:
-    rows: Rows = {criteria: [], profiles: []}
+    rows: Rows = {criteria: [], criterion_words: [], profiles: []}
     for table in rows:
         sql.execute(delete(table).filter_by(job=job_id, trial=position))
     _add_criteria(rows, job_id, position, document)
@@ -54,6 +57,7 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
     rules, held = Rules(document), _above_doubtful(document)
     for position, criterion in enumerate(document.criteria):
         place = {"job": job_id, "trial": trial, "criterion": position}
+        rows[criterion_words].append(place | {"words": words_of(criterion.text)})
         linked = (entity for entity in entities[position] if entity.matched_concepts and entity.type in MAIN_TYPES)
         rows[criteria].append(
             place

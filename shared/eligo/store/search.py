@@ -5,26 +5,28 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, case, func, select, tuple_
+from sqlalchemy import ColumnElement, Row, Select, case, false, func, select, tuple_
 
 from eligo.store.database import Database
+from eligo.store.full_text import has_phrases
 from eligo.store.indexing import SEPARATOR
 from eligo.store.paging import Paging
 from eligo.store.queue import DOUBTFUL
-from eligo.store.tables import criteria, trials
+from eligo.store.tables import criteria, criterion_words, trials
+from eligo.store.words import phrases_of
 
 _LISTS = ("category", "entity_type", "concept")
 _REVIEW = case((DOUBTFUL, "needs a look"), (criteria.c.accepted, "accepted"), else_="not reviewed")
 _COLUMNS = {"section": criteria.c.section, "review": _REVIEW, **{name: criteria.c[name] for name in _LISTS}}
 FACETS = tuple(_COLUMNS)
-_MOST_WORDS = 12
+_TRIALS_AT_A_TIME = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Query:
-    """Every word of `text` must occur, in any case. An empty field asks for nothing.
+    """Every word or phrase of `text` must occur, as `words.phrases_of` reads it. An empty field asks for nothing.
 
-    `category` is any of a criterion's categories, and `main_category` its first.
+    `category` is any of a criterion's categories, and `main_category` its first. `trial` counts from 1.
     """
 
     job: str
@@ -35,6 +37,7 @@ class Query:
     entity_type: str = ""
     concept: str = ""
     review: str = ""
+    trial: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +54,7 @@ class Hit:
 
 
 def find_criteria(database: Database, query: Query, paging: Paging) -> list[Hit]:
-    in_order = select(criteria).where(*_conditions(query)).order_by(criteria.c.trial, criteria.c.criterion)
+    in_order = select(criteria).where(*_conditions(database, query)).order_by(criteria.c.trial, criteria.c.criterion)
     return _hits(database, query.job, in_order.limit(paging.limit).offset(paging.offset))
 
 
@@ -88,19 +91,28 @@ def _hits(database: Database, job_id: str, query: Select[Any]) -> list[Hit]:
 
 
 def count_facets(database: Database, query: Query) -> dict[str, Counter[str]]:
-    """For each facet, how many of the matching criteria have each value."""
-    matching = select(*_COLUMNS.values()).where(*_conditions(query))
-    cells: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
-    with database.read() as sql:
-        for rows in sql.execution_options(yield_per=20_000).execute(matching).partitions():
-            for facet, column in zip(FACETS, zip(*rows, strict=True), strict=True):
-                cells[facet].update(column)
+    """For each facet, how many of the matching criteria have each value.
+
+    A row costs Python far more than a value does, so the database strings each trial's values together.
+    """
+    strung = (func.aggregate_strings(column, SEPARATOR) for column in _COLUMNS.values())
+    matching = select(*strung).where(*_conditions(database, query)).group_by(criteria.c.trial)
     counts: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
-    for facet in FACETS:
-        for cell, count in cells[facet].items():
-            for item in _items(cell):
-                counts[facet][item] += count
+    with database.read() as sql:
+        for rows in sql.execution_options(yield_per=_TRIALS_AT_A_TIME).execute(matching).partitions():
+            for facet, column in zip(FACETS, zip(*rows, strict=True), strict=True):
+                counts[facet].update(filter(None, SEPARATOR.join(column).split(SEPARATOR)))
     return counts
+
+
+def matching_places(database: Database, query: Query) -> dict[int, set[int]]:
+    """The positions of the matching criteria, by their trials' in order."""
+    matching = select(criteria.c.trial, criteria.c.criterion).where(*_conditions(database, query))
+    places: dict[int, set[int]] = defaultdict(set)
+    with database.read() as sql:
+        for trial, criterion in sql.execute(matching.order_by(criteria.c.trial)):
+            places[trial].add(criterion)
+    return places
 
 
 def count_main_categories(database: Database, job_id: str) -> dict[str, Counter[int]]:
@@ -133,16 +145,28 @@ def find_trials(
         return sql.execute(page).all(), sql.execute(select(func.count()).where(*matching)).scalar_one()
 
 
-def _conditions(query: Query) -> list[ColumnElement[bool]]:
+def _conditions(database: Database, query: Query) -> list[ColumnElement[bool]]:
     conditions = [criteria.c.job == query.job]
-    conditions += [criteria.c.text.icontains(word, autoescape=True) for word in query.text.split()[:_MOST_WORDS]]
+    if phrases := phrases_of(query.text):
+        found = select(criterion_words.c.trial, criterion_words.c.criterion).filter_by(job=query.job)
+        found = found.where(has_phrases(database.engine.dialect.name, phrases))
+        conditions.append(tuple_(criteria.c.trial, criteria.c.criterion).in_(found))
+    elif query.text:
+        conditions.append(false())
+    if query.trial:
+        conditions.append(criteria.c.trial == query.trial - 1)
     conditions += [_COLUMNS[facet] == value for facet in ("section", "review") if (value := getattr(query, facet))]
     for facet in _LISTS:
         if value := getattr(query, facet):
-            conditions.append(criteria.c[facet].contains(f"{SEPARATOR}{value}{SEPARATOR}", autoescape=True))
+            conditions.append(_holds(criteria.c[facet], f"{SEPARATOR}{value}{SEPARATOR}"))
     if query.main_category:
         conditions.append(_is_mainly(query.main_category))
     return conditions
+
+
+def _holds(cell: ColumnElement[str], item: str) -> ColumnElement[bool]:
+    """SQLite's LIKE would not tell two concepts apart that differ in case, which the facets count apart."""
+    return func.replace(cell, item, "") != cell
 
 
 def _is_mainly(category: str) -> ColumnElement[bool]:

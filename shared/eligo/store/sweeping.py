@@ -11,11 +11,13 @@ from sqlalchemy import ColumnElement, Connection, Integer, Table, delete, exists
 
 from eligo.store.artifacts import CHUNK_BYTES, LET_GO
 from eligo.store.database import Database
+from eligo.store.full_text import merge_some
 from eligo.store.scheduling import DELETED
-from eligo.store.tables import artifact_chunks, artifact_holds, artifacts, jobs, metadata
+from eligo.store.tables import artifact_chunks, artifact_holds, artifacts, criterion_words, jobs, metadata
 
 _ROWS = 500
 _FILES = 100
+_KEPT_FOR_ONE_DELETED = 20
 
 
 def sweep_files(database: Database, holder: str) -> None:
@@ -27,8 +29,12 @@ def sweep_files(database: Database, holder: str) -> None:
 def sweep_job(database: Database, job_id: str) -> None:
     _in_steps(database, partial(_end_some_holds, holder=job_id))
     if database.engine.dialect.name == "sqlite":
-        for table, belonging in _tables_of_job(job_id):
-            _in_steps(database, partial(_delete_some_rows, table=table, which=belonging))
+        deleted = {
+            table: sum(_in_steps(database, partial(_delete_some_rows, table=table, which=belonging)))
+            for table, belonging in _tables_of_job(job_id)
+        }
+        if deleted[criterion_words] and _is_worth_merging(database, deleted[criterion_words]):
+            _in_steps(database, merge_some)
     database.freeing(lambda sql: sql.execute(delete(jobs).filter_by(id=job_id, state=DELETED)))
     database.give_space_back()
 
@@ -47,6 +53,12 @@ def sweep_leftovers(database: Database) -> None:
 def _in_steps(database: Database, remove_some: Callable[[Connection], int | None]) -> list[int]:
     """How much each transaction removed, up to the one that found nothing left."""
     return list(iter(partial(database.freeing, remove_some), None))
+
+
+def _is_worth_merging(database: Database, deleted: int) -> bool:
+    """Merging rewrites the whole full-text index. After a small deletion it is left to come with later writes."""
+    with database.read() as sql:
+        return sql.scalar(select(criterion_words.c.id).offset(deleted * _KEPT_FOR_ONE_DELETED).limit(1)) is None
 
 
 def _tables_of_job(job_id: str) -> list[tuple[Table, ColumnElement[bool]]]:

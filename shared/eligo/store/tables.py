@@ -23,6 +23,7 @@ from sqlalchemy import (
     UniqueConstraint,
     false,
 )
+from sqlalchemy.dialects.postgresql import TSVECTOR
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
@@ -40,6 +41,21 @@ class AnyText(TypeDecorator[str]):
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> Any:
         return storable(value)
+
+
+class Words(TypeDecorator[list[str]]):
+    """A text's words in their order, as each database's full-text search takes them. They are never read back."""
+
+    impl = Text
+    cache_ok = True
+
+    def load_dialect_impl(self, dialect: Dialect) -> Any:
+        return dialect.type_descriptor(TSVECTOR() if dialect.name == "postgresql" else Text())
+
+    def process_bind_param(self, value: list[str] | None, dialect: Dialect) -> str:
+        if dialect.name == "postgresql":
+            return " ".join(f"'{word}':{position}" for position, word in enumerate(value or (), start=1))
+        return " ".join(value or ())
 
 
 class Now(FunctionElement[float]):
@@ -175,7 +191,7 @@ steps = Table(
     sqlite_autoincrement=True,
 )
 
-# The next three repeat what the pages search and count of an annotate job, with its corrections applied.
+# The next four repeat what the pages search and count of an annotate job, with its corrections applied.
 trials = Table(
     "trials",
     metadata,
@@ -207,6 +223,18 @@ criteria = Table(
     # An item nested under it needs a look, which accepting it would skip.
     Column("held", Boolean, nullable=False, server_default=false()),
     Index("criteria_to_review", "job", "accepted", "confidence", "trial", "criterion"),
+)
+
+# Its full-text index is not described here: see `full_text`.
+criterion_words = Table(
+    "criterion_words",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False),
+    Column("trial", Integer, nullable=False),
+    Column("criterion", Integer, nullable=False),
+    Column("words", Words, nullable=False),
+    Index("words_of_a_trial", "job", "trial", "criterion"),
 )
 
 profiles = Table(

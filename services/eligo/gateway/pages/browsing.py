@@ -9,6 +9,7 @@ from typing import Any, get_args
 from urllib.parse import urlencode
 
 from flask import Flask, abort, g, request, url_for
+from markupsafe import Markup
 from werkzeug import Response
 from werkzeug.utils import redirect
 
@@ -18,6 +19,7 @@ from eligo.core.errors import ConflictError, NotFoundError
 from eligo.documents import phrasing
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import DOUBTFUL_BELOW
+from eligo.formats.writing import WRITERS
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.unread import unread_of
 from eligo.gateway.pages.wording import in_page_words
@@ -29,6 +31,7 @@ from eligo.store.jobs import Job, get_job, resources_of
 from eligo.store.paging import Paging
 from eligo.store.results import StoredResult
 from eligo.store.search import count_criteria
+from eligo.store.words import highlighted
 
 KIND_NAMES = {
     "annotate": "Annotate",
@@ -45,6 +48,7 @@ KIND_NAMES = {
     "lexicon": "Import a lexicon",
 }
 _LAST_PAGE = 1_000_000
+_LONGEST_HIT = 600
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +123,19 @@ def _typed_names(job_id: str, *, with_inputs: bool = True) -> dict[str, str]:
     return names
 
 
+def found_in(text: str, query: str) -> Markup:
+    """A criterion with what a search asks for marked. Of a long one, the stretch from shortly before the first mark."""
+    pieces, shown = list(highlighted(text, query)), Markup()
+    if pieces[1:] and len(text) > _LONGEST_HIT < 2 * len(pieces[0][0]):
+        pieces[0] = f"… {pieces[0][0][-_LONGEST_HIT // 4 :].partition(' ')[2]}", False
+    room = _LONGEST_HIT
+    for piece, marked in pieces:
+        shown += Markup("<mark>{}</mark>").format(piece[:room]) if marked else piece[:room]
+        if (room := room - len(piece)) < 0:
+            return shown + " …"
+    return shown
+
+
 def moment(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
 
@@ -145,6 +162,7 @@ def add_template_words(app: Flask) -> None:
         SQL_TARGET=Target(),
         DOUBTFUL_BELOW=DOUBTFUL_BELOW,
         KIND_NAMES=KIND_NAMES,
+        WRITERS=WRITERS,
         formats_of=formats_of,
         new_token=secrets.token_hex,
         unread_of=unread_of,
@@ -159,6 +177,7 @@ def add_template_words(app: Flask) -> None:
         span_of_time=span_of_time,
         moment=moment,
         origin=origin,
+        found_in=found_in,
         counted=phrasing.counted,
         in_page_words=in_page_words,
         figure="{:,}".format,

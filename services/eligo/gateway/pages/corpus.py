@@ -1,5 +1,6 @@
 """An annotate job as a whole: search, its trials, and the prevalence of categories."""
 
+from dataclasses import asdict
 from functools import lru_cache
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -32,11 +33,25 @@ def show(job: Job) -> ResponseReturnValue:
 @blueprint.get("/criteria")
 def criteria(job_id: str) -> str:
     job, pager = succeeded_job(job_id, "annotate"), Pager.asked(40)
-    asked = {name: request.args.get(name, "").strip() for name in ("text", "main_category", *search.FACETS)}
-    query = search.Query(job=job.id, **asked)
+    query = asked_query(job)
     total, facets = _facets(database(), query, correction_state(database(), job.id))
     hits = search.find_criteria(database(), query, pager.paging) if total else []
-    return render_template("criteria.html", job=job, query=query, facets=facets, hits=hits, total=total, pager=pager)
+    return render_template(
+        "criteria.html",
+        job=job,
+        query=query,
+        filters={name: value for name, value in asdict(query).items() if value and name != "job"},
+        facets=facets,
+        hits=hits,
+        total=total,
+        pager=pager,
+        trial_ids=search.trial_ids(database(), job.id, [query.trial - 1]),
+    )
+
+
+def asked_query(job: Job) -> search.Query:
+    asked = {name: request.args.get(name, "").strip() for name in ("text", "main_category", *search.FACETS)}
+    return search.Query(job=job.id, trial=request.args.get("trial", 0, type=int), **asked)
 
 
 @lru_cache(256)

@@ -1,20 +1,23 @@
 """A job's result as a file that is named after its trial, or else after the job."""
 
 import re
-from collections.abc import Iterator
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, abort, request
 from werkzeug.utils import secure_filename
 
+from eligo.formats.writing import WRITERS
 from eligo.gateway.attachments import attachment
 from eligo.gateway.backend import caller, database
+from eligo.gateway.pages.browsing import succeeded_job
+from eligo.gateway.pages.corpus import asked_query
 from eligo.gateway.pages.reports import cohort_report
 from eligo.gateway.pages.sources import PASTED
-from eligo.jobs.contract import ResultFormat
+from eligo.jobs.annotated import review_of
 from eligo.jobs.registry import formats_of
+from eligo.store.corrections import corrections_of, model_output
 from eligo.store.jobs import Job, get_job
 from eligo.store.results import render_result
-from eligo.store.search import trial_ids
+from eligo.store.search import Query, matching_places, trial_ids
 
 blueprint = Blueprint("page_downloads", __name__, url_prefix="/jobs/<job_id>")
 
@@ -27,17 +30,29 @@ def download(job_id: str) -> Response:
     job, view = get_job(database(), caller(), job_id), {name: value for name, value in request.args.items() if value}
     format_name = view.pop("format", None) or next(iter(formats_of(job.kind)))
     result_format, chunks = render_result(database(), job, format_name, view)
-    what = [job.kind.replace("annotate", "annotated"), format_name.removesuffix(result_format.extension)]
-    return named_file(chunks, result_format, _trial_of(job, view.get("cohort")) or job.title or job.id, *what)
+    after, what = _trial_of(job, view.get("cohort")) or job.title or job.id, job.kind.replace("annotate", "annotated")
+    name = file_name(after, what, format_name, extension=result_format.extension)
+    return attachment(chunks, result_format.media_type, name)
 
 
-def named_file(chunks: Iterator[bytes], result_format: ResultFormat, after: str, *what: str) -> Response:
-    return attachment(chunks, result_format.media_type, file_name(after, *what, extension=result_format.extension))
+@blueprint.get("/criteria/download")
+def matching(job_id: str) -> Response:
+    """A table has the matching criteria alone. The other formats hold whole trials, so they have those with a match."""
+    job, store, format_name = succeeded_job(job_id, "annotate"), database(), request.args.get("format", "csv")
+    query, writer = asked_query(job), WRITERS.get(format_name) or abort(404, "There is no such format.")
+    places, stored = matching_places(store, query), corrections_of(store, job.id)
+    documents = (review_of(model_output(store, job.id, trial), stored.get(trial)).document for trial in places)
+    chunks = writer.write_chosen(documents, places.values()) if writer.write_chosen else writer.write(documents)
+    trial = trial_ids(store, job.id, [query.trial - 1]).get(query.trial - 1)
+    what = "annotated" if query == Query(job=job.id, trial=query.trial) else "found"
+    name = file_name(trial or job.title or job.id, what, format_name, extension=writer.extension)
+    return attachment(chunks, writer.media_type, name)
 
 
 def file_name(after: str, *what: str, extension: str) -> str:
     """Such as `NCT00000102-cohort-atlas.json`."""
-    parts = (secure_filename(part)[:_LONGEST_STEM].strip("-") for part in (_EXTENSIONS.sub("", after), *what))
+    named = (_EXTENSIONS.sub("", after), *(word.removesuffix(extension) for word in what))
+    parts = (secure_filename(part)[:_LONGEST_STEM].strip("-") for part in named)
     return f"{'-'.join(filter(None, parts))}.{extension}"
 
 

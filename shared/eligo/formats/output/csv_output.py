@@ -4,7 +4,8 @@ A document that has none still gets a row, which shows its status.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import get_args
 
 from eligo.documents.cleaning import clean_text
@@ -18,6 +19,8 @@ from eligo.documents.scope import Proviso
 from eligo.formats.tables import write_csv
 
 _Row = Mapping[str, object]
+# For each document, the positions of the criteria to write. None: all.
+Chosen = Iterable[Container[int]] | None
 
 _QUANTITIES = ("values", "windows", "durations", "counts", "doses", "results")
 _OUTCOME = ("status", "error", "warnings")
@@ -34,20 +37,28 @@ _ENTITY_COLUMNS = (
 )
 
 
-def write_criteria(documents: Iterable[Document]) -> Iterator[bytes]:
-    return _table(_CRITERION_COLUMNS, _criterion_rows, documents)
+def write_criteria(documents: Iterable[Document], chosen: Chosen = None) -> Iterator[bytes]:
+    return _table(_CRITERION_COLUMNS, _criterion_rows, documents, chosen)
 
 
-def write_entities(documents: Iterable[Document]) -> Iterator[bytes]:
-    return _table(_ENTITY_COLUMNS, _entity_rows, documents)
+def write_entities(documents: Iterable[Document], chosen: Chosen = None) -> Iterator[bytes]:
+    return _table(_ENTITY_COLUMNS, _entity_rows, documents, chosen)
+
+
+def chosen_rows(
+    documents: Iterable[Document], rows_of: Callable[[Document], Iterator[_Row]], chosen: Chosen
+) -> Iterator[tuple[Document, list[_Row]]]:
+    """A row's `criterion` is its criterion's position."""
+    for document, wanted in zip(documents, repeat(None) if chosen is None else chosen, strict=False):
+        yield document, [row for row in rows_of(document) if wanted is None or row["criterion"] in wanted] or [{}]
 
 
 def _table(
-    columns: Sequence[str], rows_of: Callable[[Document], Iterator[_Row]], documents: Iterable[Document]
+    columns: Sequence[str], rows_of: Callable[[Document], Iterator[_Row]], documents: Iterable[Document], chosen: Chosen
 ) -> Iterator[bytes]:
     def rows() -> Iterator[list[object]]:
-        for document in documents:
-            for index, own in enumerate(list(rows_of(document)) or [{}]):
+        for document, own_rows in chosen_rows(documents, rows_of, chosen):
+            for index, own in enumerate(own_rows):
                 warnings = None if index else " ".join(document.warnings)
                 row = {
                     "id": document.id,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from eligo.documents.demands import Demand, demands_of, passing
 from eligo.documents.document import Document
 from eligo.documents.quantities import Value
+from eligo.formats.output.csv_output import Chosen, chosen_rows
 from eligo.formats.tables import write_csv
 
 _BOUNDS = ("low", "high", "low_inclusive", "high_inclusive", "unit", "relative_to", "scale", "component")
@@ -16,16 +17,18 @@ _COLUMNS = (
 )
 
 
-def write(documents: Iterable[Document]) -> Iterator[bytes]:
-    return write_csv(*rules_table(documents))
+def write(documents: Iterable[Document], chosen: Chosen = None) -> Iterator[bytes]:
+    return write_csv(*rules_table(documents, chosen))
 
 
-def rules_table(documents: Iterable[Document]) -> tuple[Sequence[str], Iterator[Sequence[object]]]:
+def rules_table(
+    documents: Iterable[Document], chosen: Chosen = None
+) -> tuple[Sequence[str], Iterator[Sequence[object]]]:
     """A document that has no test still gets a row, which shows its status."""
     rows = (
         {"id": document.id, "status": document.status, "error": document.error, **row}
-        for document in documents
-        for row in list(_rows(document)) or [{}]
+        for document, own_rows in chosen_rows(documents, _rows, chosen)
+        for row in own_rows
     )
     return _COLUMNS, ([row.get(column) for column in _COLUMNS] for row in rows)
 
@@ -36,6 +39,7 @@ def _rows(document: Document) -> Iterator[Mapping[str, object]]:
         row: dict[str, object] = {
             "number": demand.criterion + 1,
             "test": number,
+            "criterion": demand.criterion,
             "section": criterion.section,
             "text": criterion.text,
         }
