@@ -207,9 +207,10 @@ def test_signing_in_goes_on_to_the_link_or_the_form(http, database):
 
     def sign_in(page):
         signing = Form(http, Form(http, page, "key").send({"key": "wrong"}), "key")
-        answer = http.post(
-            signing.action, data={**signing.fields.to_dict(flat=False), "key": key}, follow_redirects=True
-        )
+        answer = signing.send({"key": key})
+        if answer.status_code == 307:
+            answer = signing.send({"key": key}, answer.location)
+        answer = http.get(answer.location) if answer.status_code == 303 else answer
         http.post("/sign-out")
         return answer
 

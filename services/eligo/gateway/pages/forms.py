@@ -1,6 +1,7 @@
 """What every form that starts a job does: each error is kept with its field, and one sending makes one job."""
 
 import hashlib
+import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -65,8 +66,8 @@ def _key(kind_name: str) -> str | None:
     """The field `once` is new whenever a form is drawn. A form that is changed and sent again is another sending."""
     if "once" not in request.form:
         return None
-    files = [(name, file.filename) for name, file in request.files.items(multi=True)]
-    sent = [kind_name, request.path, request.content_length, list(request.form.items(multi=True)), files]
+    files = [(name, file.filename, file.stream.seek(0, io.SEEK_END)) for name, file in request.files.items(multi=True)]
+    sent = [kind_name, request.path, list(request.form.items(multi=True)), files]
     return f"page-{hashlib.sha256(json.dumps(sent).encode()).hexdigest()}"
 
 

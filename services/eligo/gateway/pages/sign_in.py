@@ -24,7 +24,7 @@ def ask_to_sign_in() -> ResponseReturnValue:
         return redirect(url_for("page_sign_in.form", next=None if request.path == "/" else address))
     request.max_content_length = database().settings.limits.upload_bytes
     lost = [(f"{name}.lost", file.filename) for name, file in request.files.items(multi=True) if file]
-    return _form(address, [*request.form.items(multi=True), *lost]), 401
+    return _form(address, [*_sent(), *lost]), 401
 
 
 @blueprint.get("/sign-in")
@@ -36,8 +36,7 @@ def form() -> str:
 def sign_in() -> ResponseReturnValue:
     address, resend = request.args.get("next", ""), "resend" in request.args
     if (key := key_matching(database(), request.form.get("key", "").strip())) is None:
-        carried = [(name, value) for name, value in request.form.items(multi=True) if name != "key"]
-        return _form(address, carried if resend else None, refused=True), 401
+        return _form(address, _sent() if resend else None, refused=True), 401
     if _OWN_PATH.fullmatch(address):
         response = redirect(address, 307 if resend else 303)  # After a 307, the browser sends the same form there.
     else:
@@ -55,6 +54,10 @@ def sign_out() -> ResponseReturnValue:
     response = redirect(url_for(".form"), 303)
     response.delete_cookie(COOKIE)
     return response
+
+
+def _sent() -> list[tuple[str, str]]:
+    return [(name, value) for name, value in request.form.items(multi=True) if name != "key"]
 
 
 def _form(address: str | None, carried: Sequence[tuple[str, object]] | None = None, *, refused: bool = False) -> str:
