@@ -75,7 +75,7 @@ def test_wrong_addresses_and_corrections_are_refused(http, job):
     for path in ("trials/4", "trials/1/criteria/4", "trials/99999999999", "instances"):
         assert http.get(f"/jobs/{job}/{path}").status_code == 404
     assert "holds no criteria" in words(http.get(f"/jobs/{job}/trials/3?order=category"))
-    assert http.get(f"/jobs/{job}/criteria?page=99999999999999999999").location == f"/jobs/{job}/criteria?"
+    assert http.get(f"/jobs/{job}/criteria?page=99999999999999999999").location == f"/jobs/{job}/criteria"
 
 
 @pytest.mark.parametrize("each_database", ["SQLite"], indirect=True)

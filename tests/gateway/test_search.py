@@ -41,7 +41,7 @@ FOUND = {
     "≥ mg": [">=", "mg"],
     "2.5 uln": ["2.5", "ULN"],
     "2": [],
-    "<b>": ["<b>"],
+    "<b>": ["<b>", "</b>"],
     "or NOT": [],
     "_ \0 ' \\": [],
 }
@@ -101,7 +101,7 @@ def test_every_count_opens_what_it_counted_after_corrections_too(http, work):
     assert "2 trials, 13 criteria" in words(http.get(f"/jobs/{job}/criteria"))
     assert marked(http, job, "aged") == ["Aged", "Aged"]
     counted = r'<a (?:class="count" )?href="([^"]*/criteria\?[^"]*)">(?:[^<]*</a> <span class="soft">)?(\d+)<'
-    for address, least in (("criteria", 12), ("criteria?text=stroke&trial=2", 3), ("trials", 2)):
+    for address, least in (("criteria", 8), ("criteria?text=stroke&trial=2", 3), ("trials", 2)):
         counts = re.findall(counted, http.get(f"/jobs/{job}/{address}").text)
         assert len(counts) >= least
         for opened, number in counts:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from eligo.core.errors import InputError
 
-# A number, a word, or a sign that changes a criterion's meaning. "10mg" is two words, and "HbA1c" one.
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W_]|[\u0300-\u036f])*|[<>]=?|[%+≤≥]")
+# A number, a word, or a sign that changes a criterion's meaning. "10mg" is two words, "3xULN" three, and "HbA1c" one.
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|x(?=[A-Z]{2})|[^\W\d_](?:[^\W_]|[\u0300-\u036f])*|[<>]=?|[%+≤≥]")
 _TERM = re.compile(r'["“”„]([^"“”„]*)["“”„]?(\*?)|([^\s"“”„]+)')
 _SIGNS = {"<=": "≤", ">=": "≥"}
 _LONGEST_WORD = 100
