@@ -24,7 +24,6 @@ PAGES = {
     "next page": "criteria?page=2",
     "search": "criteria?text=renal&category=lab",
     "prevalence": "prevalence",
-    "thresholds": "thresholds?measure=hba1c",
     "trial": "trials/1000",
 }
 

@@ -30,6 +30,8 @@ def test_a_small_request_is_answered_in_one_call(http, worked_while_waiting):
     barred, bare = answer.json["documents"]
     assert ([entity["role"] for entity in barred["entities"]], barred["warnings"]) == (["forbidden"], [])
     assert "No role could be given" in bare["warnings"][0]
+    documents = http.post("/v1/annotate", json=BODY | {"section": "inclusion"}).json["documents"]
+    assert [document["entities"][0]["role"] for document in documents] == ["forbidden", "required"]
 
 
 def test_without_a_worker_the_answer_is_the_job(http, work):

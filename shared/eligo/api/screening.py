@@ -55,7 +55,7 @@ def _sources(patients: Any) -> list[Path | BinaryIO]:
     """Rows become a table in memory, so that they are read just as a file is."""
     if hasattr(patients, "columns"):
         patients = patients.to_dict("records")
-    given = [patients] if isinstance(patients, str | PathLike | Mapping) else list(patients)
+    given: list[Any] = [patients] if isinstance(patients, str | PathLike | Mapping) else list(patients)
     if not any(isinstance(row, Mapping) for row in given):
         return [Path(path) for path in given]
     columns = list(dict.fromkeys(chain.from_iterable(given)))
