@@ -12,7 +12,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.evaluation.alignment import align
 from eligo.evaluation.evaluating import evaluate
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 
 SIZES = (1_000, 10_000, 100_000)
 MOST_FOR_ALL_PAIRS = 10_000
@@ -59,7 +59,9 @@ def main() -> None:
     print("| Entities on each side | Alignment | Whole report | Testing every pair |\n|--:|--:|--:|--:|")
     for size in SIZES:
         gold, predicted = document(size, seed=1), document(size, seed=2)
-        sides = [[Mention(type=each.type, spans=each.spans) for each in side.entities] for side in (gold, predicted)]
+        sides = [
+            [ScoredMention(type=each.type, spans=each.spans) for each in side.entities] for side in (gold, predicted)
+        ]
         aligning = seconds(partial(align, *sides))
         reporting = seconds(partial(evaluate, [gold], [predicted]), runs=1)
         plain = f"{seconds(partial(all_pairs, gold, predicted), 1):.2f} s" if size <= MOST_FOR_ALL_PAIRS else ""

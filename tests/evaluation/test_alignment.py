@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from eligo.core.errors import InputError
 from eligo.evaluation.alignment import align
 from eligo.evaluation.characters import characters, without
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 from tests.evaluation.markup import counts, report
 
 SPANS = st.lists(st.tuples(st.integers(0, 20), st.integers(1, 8)), min_size=1, max_size=3).map(
     lambda pieces: [(start, start + length) for start, length in pieces]
 )
-MENTIONS = st.lists(st.builds(Mention, type=st.sampled_from("AB"), spans=SPANS.map(characters)), max_size=7)
+MENTIONS = st.lists(st.builds(ScoredMention, type=st.sampled_from("AB"), spans=SPANS.map(characters)), max_size=7)
 
 
 def as_set(spans):
@@ -97,15 +97,15 @@ def test_a_higher_ratio_wins_over_the_same_type():
 
 
 def test_ten_thousand_entities_under_one_long_one():
-    references = [Mention(type="A", spans=((5 * n, 5 * n + 4),)) for n in range(10_000)]
-    predictions = [Mention(type="A", spans=((5 * n, 5 * n + 3),)) for n in range(10_000)]
-    whole = Mention(type="A", spans=((0, 50_000),))
+    references = [ScoredMention(type="A", spans=((5 * n, 5 * n + 4),)) for n in range(10_000)]
+    predictions = [ScoredMention(type="A", spans=((5 * n, 5 * n + 3),)) for n in range(10_000)]
+    whole = ScoredMention(type="A", spans=((0, 50_000),))
     alignment = align(references, [whole, *predictions])
     assert (len(alignment.matches), alignment.spurious) == (10_000, [whole])
 
 
 def test_entities_that_all_overlap_are_refused():
-    references = [Mention(type="A", spans=((0, 2 * n + 1),)) for n in range(1_001)]
-    predictions = [Mention(type="A", spans=((0, 2 * n + 2),)) for n in range(1_001)]
+    references = [ScoredMention(type="A", spans=((0, 2 * n + 1),)) for n in range(1_001)]
+    predictions = [ScoredMention(type="A", spans=((0, 2 * n + 2),)) for n in range(1_001)]
     with pytest.raises(InputError, match="1,002,001 pairs of entities overlap"):
         align(references, predictions)

@@ -7,7 +7,7 @@ import pytest
 
 from eligo.core.errors import InputError
 from eligo.lexicon.loading import load_lexicon
-from eligo.lexicon.stored import Entry, write_entries
+from eligo.lexicon.stored import StoredConcept, write_entries
 
 LOAD = """
 import os, sys
@@ -59,13 +59,13 @@ def test_progress_is_told_only_while_building_and_nothing_is_printed(unindexed, 
 
 
 def test_a_lexicon_of_short_terms_in_an_odd_folder(tmp_path):
-    write_entries([Entry("C1", ("T047",), ("Gout",))], tmp_path / "lexicon")
+    write_entries([StoredConcept("C1", ("T047",), ("Gout",))], tmp_path / "lexicon")
     lexicon = load_lexicon(tmp_path / "lexicon", tmp_path / "caché #1?")
     assert [term.concept for term in lexicon.annotate("gout or thrombocytopenia")[0]] == ["C1"]
 
 
 def test_the_version_follows_the_content(bundled, imported, tmp_path):
-    write_entries([Entry("C1", ("T047",), ("Gout",))], tmp_path / "lexicon")
+    write_entries([StoredConcept("C1", ("T047",), ("Gout",))], tmp_path / "lexicon")
     assert len({bundled.version, imported.version, load_lexicon(tmp_path / "lexicon", tmp_path).version}) == 3
 
 

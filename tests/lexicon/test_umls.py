@@ -6,7 +6,7 @@ import pytest
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.lexicon.rrf import open_tables
-from eligo.lexicon.stored import Entry, read_entries
+from eligo.lexicon.stored import StoredConcept, read_entries
 from eligo.lexicon.umls import import_umls
 from tests.lexicon.made_up import MRCONSO, MRSTY, atom, write_umls
 
@@ -22,8 +22,8 @@ def run(tmp_path):
 
 def test_a_concept_has_its_types_its_name_and_its_synonyms(stored_umls):
     entries = list(read_entries(stored_umls))
-    assert entries[1] == Entry("C9000002", ("T109", "T121", "T123"), ("Creatinine",))
-    assert entries[2] == Entry("C9000003", ("T059",), ("Creatinine measurement", "Creatinine"))
+    assert entries[1] == StoredConcept("C9000002", ("T109", "T121", "T123"), ("Creatinine",))
+    assert entries[2] == StoredConcept("C9000003", ("T059",), ("Creatinine measurement", "Creatinine"))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from eligo.categories.choices import LEARNER_NAMES, REPRESENTATION_NAMES
 from eligo.categories.clustering.summary import Cut
 from eligo.categories.prevalence import Frequency, Prevalence
-from eligo.categories.report import PairedTest, Report, Scores
+from eligo.categories.report import CategoryScores, PairedTest, TrainingReport
 from eligo.cli.terminal import printable
 
 _LONGEST_EXAMPLE = 110
@@ -61,7 +61,7 @@ def print_scheme(card: Mapping[str, Any], console: Console) -> None:
         console.print(f"It labels {card['labelled']:,} of {card['criteria']:,} criteria.")
 
 
-def print_report(report: Report, console: Console) -> None:
+def print_report(report: TrainingReport, console: Console) -> None:
     console.print(f"{report.data}, in {len(report.categories)} categories.\n")
     measures = (">Macro P", ">R", ">F1", ">Weighted P", ">R", ">F1")
     if report.validations:
@@ -108,7 +108,7 @@ def print_prevalence(found: Prevalence, console: Console) -> None:
     )
 
 
-def _print_by_category(report: Report, console: Console) -> None:
+def _print_by_category(report: TrainingReport, console: Console) -> None:
     assert report.chosen
     classes = report.chosen.scores.main.classes
     mean = report.by_category[-1] if report.by_category else None
@@ -150,7 +150,7 @@ def _number(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
-def _averages(scores: Scores) -> list[str]:
+def _averages(scores: CategoryScores) -> list[str]:
     means = (scores.main.macro, scores.main.weighted)
     return [_number(value) for mean in means for value in (mean.precision, mean.recall, mean.f1)]
 

@@ -8,7 +8,7 @@ import msgspec
 
 from eligo.categories.choices import Balance, Learner, Representation
 from eligo.categories.plots.figures import FIGURES
-from eligo.categories.report import Report
+from eligo.categories.report import TrainingReport
 from eligo.cli.category_tables import print_report
 from eligo.cli.output import format_named_by, output_option, result_console, write_result
 from eligo.cli.running import Json, Runner, job_options, lexicon_option, reading_options
@@ -91,7 +91,7 @@ def command(
     sources = runner.source(inputs, reading) if inputs else {}
     job = runner.run("train", task="categories", **sources, test=test and runner.source([test], reading), **options)
 
-    report = msgspec.json.decode(b"".join(runner.service.download(job["id"], format="json")), type=Report)
+    report = msgspec.json.decode(b"".join(runner.service.download(job["id"], format="json")), type=TrainingReport)
     if format_name == "table":
         with result_console(output) as console:
             print_report(report, console)

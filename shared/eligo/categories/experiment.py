@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupKFold
 
 from eligo.categories.arrays import Sparse
 from eligo.categories.choices import MAX_CATEGORIES, PAPER_LEARNERS, Learner, Recipe
-from eligo.categories.report import Comparison, Curve, CurvePoint, PairedTest, Scores, Validation
+from eligo.categories.report import CategoryScores, CurvePoint, FeatureComparison, LearningCurve, PairedTest, Validation
 from eligo.categories.training import Fitted, fit
 from eligo.core.errors import InputError
 from eligo.evaluation.labels import score_label_sets, score_labels
@@ -125,18 +125,20 @@ class Experiment:
             if size is None
         ]
 
-    def curves(self, runs: Iterable[FoldRun]) -> list[Curve]:
+    def curves(self, runs: Iterable[FoldRun]) -> list[LearningCurve]:
         points: dict[Recipe, list[CurvePoint]] = {}
         for (recipe, size), folds in _grouped(runs).items():
             if size is not None:
                 main = self._pooled(folds).main
                 points.setdefault(recipe, []).append(CurvePoint(size, main.weighted.f1 or 0, main.macro.f1 or 0))
         return [
-            Curve(classifier=recipe.classifier, features=recipe.features, points=curve, level_from=_level_from(curve))
+            LearningCurve(
+                classifier=recipe.classifier, features=recipe.features, points=curve, level_from=_level_from(curve)
+            )
             for recipe, curve in points.items()
         ]
 
-    def _pooled(self, folds: Sequence[FoldRun]) -> Scores:
+    def _pooled(self, folds: Sequence[FoldRun]) -> CategoryScores:
         answers = {run.fold: iter(run.predicted) for run in folds}
         return score(self.labels, [next(answers[fold]) for fold in self.fold_of])
 
@@ -145,13 +147,13 @@ def predict_labels(fitted: Fitted, counts: Sparse) -> list[list[str]]:
     return [[category for category, _ in scored] for scored in fitted.predict(counts)]
 
 
-def score(gold: Labels, predicted: Labels) -> Scores:
+def score(gold: Labels, predicted: Labels) -> CategoryScores:
     main = score_labels([labels[0] for labels in gold], [labels[0] for labels in predicted])
     several = any(len(labels) > 1 for labels in predicted)
-    return Scores(main=main, all_labels=score_label_sets(gold, predicted).micro if several else None)
+    return CategoryScores(main=main, all_labels=score_label_sets(gold, predicted).micro if several else None)
 
 
-def compare_representations(validations: Sequence[Validation]) -> list[Comparison]:
+def compare_representations(validations: Sequence[Validation]) -> list[FeatureComparison]:
     """F1 by category on types against words: for each of the paper's classifiers, then for their mean."""
     by_recipe = {(found.classifier, found.features): found.scores.main.classes for found in validations}
     learners = [learner for learner in PAPER_LEARNERS if {(learner, "types"), (learner, "words")} <= by_recipe.keys()]
@@ -159,13 +161,13 @@ def compare_representations(validations: Sequence[Validation]) -> list[Compariso
         return []
     categories = [category for category, counts in by_recipe[learners[0], "types"].items() if counts.gold]
 
-    def comparison(name: Learner | None, among: Sequence[Learner]) -> Comparison:
+    def comparison(name: Learner | None, among: Sequence[Learner]) -> FeatureComparison:
         types, words = (
             {label: fmean(by_recipe[learner, side][label].f1 or 0 for learner in among) for label in categories}
             for side in ("types", "words")
         )
         test = paired_test(list(types.values()), list(words.values()))
-        return Comparison(classifier=name, types=types, words=words, test=test)
+        return FeatureComparison(classifier=name, types=types, words=words, test=test)
 
     return [*(comparison(learner, [learner]) for learner in learners), comparison(None, learners)]
 

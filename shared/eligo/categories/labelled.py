@@ -22,7 +22,7 @@ from eligo.formats.archives.containers import gunzipped
 from eligo.formats.names import CRITERIA, TRIAL_ID, Columns, find_columns
 from eligo.formats.options import ReadOptions
 from eligo.formats.records.cutting import JsonCutter
-from eligo.formats.source import NOT_UTF8, Reading, Source, as_text, head, is_undecoded
+from eligo.formats.source import NOT_UTF8, InputState, SourceFile, as_text, head, is_undecoded
 from eligo.formats.tables import read_table
 
 _LABELS = ("categories", "category", "labels", "label", "classes", "class")
@@ -48,7 +48,7 @@ def read_labelled(
     required = ("text", "labels", "trial") if options.id_column else ("text", "labels")
     for name, path in files:
         with path.open("rb") as stream:
-            given = Source(stream=stream, name=name, reading=Reading(options, limits))
+            given = SourceFile(stream=stream, name=name, reading=InputState(options, limits))
             with gunzipped(given) if head(stream).startswith(_GZIP) else nullcontext(given) as source:
                 if _JSON.match(head(source.stream)):
                     yield from _from_json(source, columns, required)
@@ -78,7 +78,7 @@ def with_one_spelling(examples: Iterable[Example]) -> list[Example]:
     ]
 
 
-def _from_json(source: Source, columns: Columns, required: Iterable[str]) -> Iterator[Example]:
+def _from_json(source: SourceFile, columns: Columns, required: Iterable[str]) -> Iterator[Example]:
     with as_text(source.stream) as text:
         for line, record in JsonCutter(text, source):
             place = source.place(line)

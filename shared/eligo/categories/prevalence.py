@@ -23,7 +23,7 @@ class Frequency:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Table:
+class PrevalenceTable:
     """The commonest first. A group counts a criterion once, however many of its categories that has."""
 
     trials: int
@@ -47,8 +47,8 @@ class Prevalence:
     """
 
     labels: str
-    text: Table
-    with_registry: Table
+    text: PrevalenceTable
+    with_registry: PrevalenceTable
     categories: dict[str, CategoryFacts]
     trials_with_registry_fields: int
     not_criteria: int
@@ -94,8 +94,8 @@ class _Counts:
         self.categories.add(trial)
         self.groups.add(filter(None, map(group_of.get, labels)) for labels in trial)
 
-    def table(self, group_of: Mapping[str, str | None]) -> Table:
-        return Table(
+    def table(self, group_of: Mapping[str, str | None]) -> PrevalenceTable:
+        return PrevalenceTable(
             trials=self.trials,
             criteria=self.criteria,
             categories=self.categories.frequencies(group_of, self.criteria, self.trials),

@@ -9,7 +9,7 @@ from eligo.evaluation.scores import Score
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Scores:
+class CategoryScores:
     """`main` judges the main category. `all_labels` is the micro average over every label, if several were given."""
 
     main: LabelScores
@@ -23,7 +23,7 @@ class Validation:
     classifier: Learner
     features: Representation
     balance: Balance
-    scores: Scores
+    scores: CategoryScores
     feature_count: int
     train_seconds: float
     predict_seconds: float
@@ -42,7 +42,7 @@ class PairedTest:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
+class FeatureComparison:
     """F1 by category on each representation. Without a classifier, it is the mean of the paper's five."""
 
     classifier: Learner | None
@@ -59,7 +59,7 @@ class CurvePoint:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Curve:
+class LearningCurve:
     """From the size `level_from` on, weighted F1 stays within 0.02 of its last value."""
 
     classifier: Learner
@@ -69,7 +69,7 @@ class Curve:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Report:
+class TrainingReport:
     """`categories` counts the examples of each main category. `test` scores the stored model on the test source.
 
     `trials` are those that the input names. `names` has a scheme's name for each category's id.
@@ -88,10 +88,10 @@ class Report:
     categories: dict[str, int]
     warnings: list[str]
     validations: list[Validation]
-    test: Scores | None
+    test: CategoryScores | None
     by_classifier: PairedTest | None
-    by_category: list[Comparison]
-    curves: list[Curve]
+    by_category: list[FeatureComparison]
+    curves: list[LearningCurve]
     names: dict[str, str] = field(default_factory=dict)
 
     @property

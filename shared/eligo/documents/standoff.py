@@ -9,7 +9,7 @@ Argument = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Link:
+class BratLink:
     """An `R` line as it was written, or with the id `*` and no roles, an n-ary line."""
 
     id: str
@@ -18,7 +18,7 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Event:
+class BratEvent:
     id: str
     type: str
     trigger: str
@@ -43,7 +43,7 @@ class Standoff:
     `fragment_order` holds the spans of each entity whose fragments were not written in the text's order.
     """
 
-    links: tuple[Link, ...] = ()
-    events: tuple[Event, ...] = ()
+    links: tuple[BratLink, ...] = ()
+    events: tuple[BratEvent, ...] = ()
     remarks: tuple[Remark, ...] = ()
     fragment_order: dict[str, tuple[Span, ...]] = field(default_factory=dict)

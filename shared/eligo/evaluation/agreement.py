@@ -11,7 +11,7 @@ from eligo.evaluation.alignment import align
 from eligo.evaluation.characters import Characters, characters, touched
 from eligo.evaluation.judging import Judged
 from eligo.evaluation.labels import LabelDisagreement, score_label_sets, score_labels
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.report import Agreement, CategoryScores
 from eligo.evaluation.scores import Score, cohen_kappa, share
 
@@ -39,7 +39,7 @@ def agreement(documents: Sequence[Judged], strict: Score) -> Agreement:
     )
 
 
-def _labels(tokens: Characters, mentions: Sequence[Mention]) -> list[str]:
+def _labels(tokens: Characters, mentions: Sequence[ScoredMention]) -> list[str]:
     spans: dict[str, list[Span]] = defaultdict(list)
     for mention in mentions:
         spans[mention.type] += mention.spans
@@ -79,9 +79,9 @@ def category_scores(documents: Sequence[Judged]) -> CategoryScores | None:
     )
 
 
-def _categorized(criteria: Sequence[Criterion]) -> dict[Mention, list[str]]:
+def _categorized(criteria: Sequence[Criterion]) -> dict[ScoredMention, list[str]]:
     return {
-        Mention(type="", spans=((criterion.start, criterion.end),)): [each.id for each in criterion.categories]
+        ScoredMention(type="", spans=((criterion.start, criterion.end),)): [each.id for each in criterion.categories]
         for criterion in criteria
         if criterion.categories and criterion.start < criterion.end
     }

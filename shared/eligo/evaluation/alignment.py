@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from eligo.evaluation.characters import size
-from eligo.evaluation.mentions import Mention, in_order, shared_characters
+from eligo.evaluation.mentions import ScoredMention, in_order, shared_characters
 
 
 class MatchKind(StrEnum):
@@ -23,8 +23,8 @@ class Match:
     """An aligned reference and prediction. `ratio` is the characters they share over those they cover."""
 
     kind: MatchKind
-    reference: Mention
-    prediction: Mention
+    reference: ScoredMention
+    prediction: ScoredMention
     ratio: float
 
     @property
@@ -37,11 +37,11 @@ class Alignment:
     """Each reference is in one match or `missing`, and each prediction in one match or `spurious`."""
 
     matches: list[Match]
-    missing: list[Mention]
-    spurious: list[Mention]
+    missing: list[ScoredMention]
+    spurious: list[ScoredMention]
 
 
-def align(references: Iterable[Mention], predictions: Iterable[Mention]) -> Alignment:
+def align(references: Iterable[ScoredMention], predictions: Iterable[ScoredMention]) -> Alignment:
     """Take pairs by falling overlap ratio; on a tie, one of the same type first, then the earliest in the text."""
     alignment = Alignment([], in_order(references), in_order(predictions))
     # Nothing beats an exact match, and those are found without listing the pairs that overlap.
@@ -60,8 +60,8 @@ def _extend(alignment: Alignment, found: Iterable[Match]) -> Alignment:
     )
 
 
-def _exact(alignment: Alignment, key: Callable[[Mention], Hashable]) -> Iterator[Match]:
-    waiting: dict[Hashable, deque[Mention]] = defaultdict(deque)
+def _exact(alignment: Alignment, key: Callable[[ScoredMention], Hashable]) -> Iterator[Match]:
+    waiting: dict[Hashable, deque[ScoredMention]] = defaultdict(deque)
     for prediction in alignment.spurious:
         waiting[key(prediction)].append(prediction)
     for reference in alignment.missing:
@@ -69,7 +69,7 @@ def _exact(alignment: Alignment, key: Callable[[Mention], Hashable]) -> Iterator
             yield Match(MatchKind.EXACT, reference, equal.popleft(), 1.0)
 
 
-def _inexact(references: list[Mention], predictions: list[Mention]) -> Iterator[Match]:
+def _inexact(references: list[ScoredMention], predictions: list[ScoredMention]) -> Iterator[Match]:
     reference_sizes = [size(reference.spans) for reference in references]
     prediction_sizes = [size(prediction.spans) for prediction in predictions]
     shared = shared_characters([each.spans for each in references], [each.spans for each in predictions])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from eligo.evaluation.characters import characters, touched
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 
 # What stands under the slash of a unit. Single letters count in one case only: "hepatitis B/D" is two diseases.
 _DENOMINATORS = (
@@ -30,7 +30,7 @@ _NOT_JOINING = re.compile(
 )
 
 
-def has_connective(prediction: Mention, references: Iterable[Mention], text: str) -> bool:
+def has_connective(prediction: ScoredMention, references: Iterable[ScoredMention], text: str) -> bool:
     """Whether the prediction holds a word or sign that could join the references in it."""
     # What the gold keeps inside one value ("between 18 and 65") or measurement ("FEV1/FVC") is part of a formula.
     formulas = characters(span for each in references if each.is_a("Measurement", "Value") for span in each.spans)

@@ -15,7 +15,7 @@ from eligo.evaluation.pairing import nothing_in_common, pair, usable
 from eligo.evaluation.patterns import PATTERNS
 from eligo.evaluation.protocols import Lens
 from eligo.evaluation.relations import relation_scores
-from eligo.evaluation.report import Comparison, Coverage, Meaning, Report, Reviewed, Side, TypeScores
+from eligo.evaluation.report import Coverage, MeaningScores, Report, Reviewed, Side, SystemComparison, TypeScores
 from eligo.evaluation.reviewed import reviewed_counts, reviewed_part, with_changes_marked
 
 _DEFAULTS = EvaluationOptions()
@@ -89,7 +89,7 @@ def _evaluate(
 def _report(
     documents: list[Judged],
     coverage: Coverage,
-    comparison: Comparison | None,
+    comparison: SystemComparison | None,
     review: Reviewed | None,
     lens: Lens,
     options: EvaluationOptions,
@@ -98,7 +98,7 @@ def _report(
     instances = [instance for document in documents for instance in document.instances]
     strict, relaxed = matching.score(alignment, matching.strict), matching.score(alignment, matching.relaxed)
     by_type = matching.by_type(alignment)
-    meaning = Meaning(
+    meaning = MeaningScores(
         roles=attributes.role_scores(documents),
         negation=attributes.negation_scores(documents),
         values=attributes.value_scores(documents),
@@ -157,14 +157,14 @@ def _merges(by_type: Mapping[str, TypeScores], lens: Lens, options: EvaluationOp
     return [*groups, ()]
 
 
-def _compare(predicted: list[Judged], baseline: list[Judged], options: EvaluationOptions) -> Comparison:
+def _compare(predicted: list[Judged], baseline: list[Judged], options: EvaluationOptions) -> SystemComparison:
     common = {document.id for document in predicted} & {document.id for document in baseline}
     ours, theirs = ([document for document in side if document.id in common] for side in (predicted, baseline))
     our_patterns, their_patterns = (
         Counter(name for document in side for instance in document.instances for name in instance.patterns)
         for side in (ours, theirs)
     )
-    return Comparison(
+    return SystemComparison(
         documents=len(common),
         trials=_trials(ours),
         strict=resampling.difference(ours, theirs, matching.strict, options),

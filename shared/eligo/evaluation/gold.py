@@ -6,7 +6,7 @@ from functools import cached_property
 from eligo.documents.span import Span
 from eligo.evaluation.alignment import Alignment, MatchKind
 from eligo.evaluation.characters import Characters, characters, contains
-from eligo.evaluation.mentions import Key, Mention, overlapping
+from eligo.evaluation.mentions import Key, ScoredMention, overlapping
 from eligo.evaluation.protocols import Annotations
 
 # The relation that gives an entity an attribute, by the attribute's type.
@@ -24,7 +24,7 @@ class Gold:
         self._annotations = annotations
         self._alignment = alignment
 
-    def attributes(self, reference: Mention, attribute_type: str) -> list[Mention]:
+    def attributes(self, reference: ScoredMention, attribute_type: str) -> list[ScoredMention]:
         """A reference's qualifiers, values or temporals: by the relations, or by adjacency where there are none."""
         if not self._annotations.links:
             return self._adjacent(reference, attribute_type)
@@ -32,7 +32,7 @@ class Gold:
         relation = ATTRIBUTE_RELATIONS[attribute_type]
         return [target for holder in holders for target in self._targets.get((holder.origin, relation), ())]
 
-    def references_in(self, prediction: Mention) -> list[Mention]:
+    def references_in(self, prediction: ScoredMention) -> list[ScoredMention]:
         """The scored references that a prediction of an `extra` match strictly contains."""
         return [
             reference
@@ -50,21 +50,21 @@ class Gold:
         return {match.reference.spans for match in self._alignment.matches}
 
     @cached_property
-    def _under_extra(self) -> dict[Mention, list[Mention]]:
+    def _under_extra(self) -> dict[ScoredMention, list[ScoredMention]]:
         predictions = [match.prediction for match in self._alignment.matches if match.kind is MatchKind.EXTRA]
         found = overlapping([prediction.spans for prediction in predictions], self._annotations.scored)
         return dict(zip(predictions, found, strict=True))
 
     @cached_property
-    def _targets(self) -> dict[tuple[Key | None, str], list[Mention]]:
+    def _targets(self) -> dict[tuple[Key | None, str], list[ScoredMention]]:
         by_key = {mention.key: mention for mention in self._annotations.mentions}
-        targets: dict[tuple[Key | None, str], list[Mention]] = defaultdict(list)
+        targets: dict[tuple[Key | None, str], list[ScoredMention]] = defaultdict(list)
         for link in self._annotations.links:
             targets[link.source, link.type.casefold()].append(by_key[link.target])
         return targets
 
     @cached_property
-    def _scopes(self) -> dict[Mention, list[Mention]]:
+    def _scopes(self) -> dict[ScoredMention, list[ScoredMention]]:
         """Chia's release with scope hangs an attribute of several entities on a Scope around them."""
         scopes = [mention for mention in self._annotations.mentions if mention.is_a("Scope")]
         if not scopes:
@@ -76,10 +76,10 @@ class Gold:
             for reference, found in zip(references, around, strict=True)
         }
 
-    def _adjacent(self, reference: Mention, attribute_type: str) -> list[Mention]:
+    def _adjacent(self, reference: ScoredMention, attribute_type: str) -> list[ScoredMention]:
         if reference.is_a(attribute_type):
             return []
-        found: dict[Mention, None] = {}
+        found: dict[ScoredMention, None] = {}
         edge = [reference]
         for _ in range(_LONGEST_RUN):
             beside = (each for mention in edge[:_LONGEST_RUN] for each in self._neighbours[mention])
@@ -88,7 +88,7 @@ class Gold:
         return list(found)
 
     @cached_property
-    def _neighbours(self) -> dict[Mention, list[Mention]]:
+    def _neighbours(self) -> dict[ScoredMention, list[ScoredMention]]:
         """For each reference and attribute, the attributes that nothing but white space parts from it."""
         attributes = [mention for mention in self._annotations.mentions if mention.is_a(*ATTRIBUTE_RELATIONS)]
         mentions = list(dict.fromkeys([*self._annotations.scored, *attributes]))

@@ -8,7 +8,7 @@ from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.evaluation.alignment import Alignment, Match, MatchKind, align
 from eligo.evaluation.gold import Gold
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.patterns import MATCH_PATTERNS, MISSING_PATTERNS, Pattern, Subject
 from eligo.evaluation.protocols import Annotations, Lens
 from eligo.evaluation.report import Instance, Marked
@@ -57,7 +57,7 @@ def judge(gold_document: Document, predicted_document: Document, lens: Lens) -> 
 
 
 def _instances(document: Document, alignment: Alignment, gold: Gold) -> list[Instance]:
-    def instance(kind: MatchKind, subject: Match | Mention, patterns: dict[str, str | None]) -> Instance:
+    def instance(kind: MatchKind, subject: Match | ScoredMention, patterns: dict[str, str | None]) -> Instance:
         match = subject if isinstance(subject, Match) else None
         mentions = (subject.reference, subject.prediction) if isinstance(subject, Match) else (subject,)
         start, end = _context(document.text, mentions)
@@ -92,11 +92,11 @@ def _explain(
     }
 
 
-def _marked(mention: Mention) -> Marked:
+def _marked(mention: ScoredMention) -> Marked:
     return Marked(id=mention.id, type=mention.type, spans=mention.spans, text=mention.text)
 
 
-def _context(text: str, mentions: Iterable[Mention]) -> tuple[int, int]:
+def _context(text: str, mentions: Iterable[ScoredMention]) -> tuple[int, int]:
     """The mentions with a margin of whole words from their line."""
     edges = [offset for mention in mentions for offset in (mention.spans[0][0], mention.spans[-1][1])]
     start, end = min(edges), max(edges)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from eligo.evaluation.alignment import Alignment, Match, MatchKind, align
 from eligo.evaluation.judging import Judged
 from eligo.evaluation.labels import confusion_table
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.report import MatchCount, Merge, TypeScores
 from eligo.evaluation.scores import Score, scores_by_label, share
 
@@ -95,7 +95,7 @@ def confusion(alignment: Alignment, order: Iterable[str]) -> dict[str, dict[str,
 def merged(documents: Sequence[Judged], types: tuple[str, ...], strict_hits: int) -> Merge:
     """Align again with `types` as one (with none named, all types), since a tie may now fall another way."""
 
-    def as_one(mentions: list[Mention]) -> list[Mention]:
+    def as_one(mentions: list[ScoredMention]) -> list[ScoredMention]:
         return [replace(each, type="") if not types or each.type in types else each for each in mentions]
 
     alignment = pooled(align(as_one(each.gold.scored), as_one(each.predicted.scored)) for each in documents)
@@ -108,5 +108,5 @@ def merged(documents: Sequence[Judged], types: tuple[str, ...], strict_hits: int
     )
 
 
-def _types(mentions: Iterable[Mention]) -> Counter[str]:
+def _types(mentions: Iterable[ScoredMention]) -> Counter[str]:
     return Counter(mention.type for mention in mentions)

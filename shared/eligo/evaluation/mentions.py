@@ -15,7 +15,7 @@ Key = tuple[Characters, str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class Mention:
+class ScoredMention:
     """A typed set of characters. Two that were annotated alike are still two.
 
     `origin` is the key of the entity as it was annotated, which a protocol may have cut into several mentions.
@@ -41,7 +41,7 @@ def as_term(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def in_order(mentions: Iterable[Mention]) -> list[Mention]:
+def in_order(mentions: Iterable[ScoredMention]) -> list[ScoredMention]:
     """By place in the text, so that nothing depends on the order of a file."""
     return sorted(mentions, key=lambda mention: (mention.spans, mention.type, mention.id))
 
@@ -68,9 +68,9 @@ def shared_characters(some: Sequence[Characters], others: Sequence[Characters]) 
     return shared
 
 
-def overlapping(sets: Sequence[Characters], mentions: Sequence[Mention]) -> list[list[Mention]]:
+def overlapping(sets: Sequence[Characters], mentions: Sequence[ScoredMention]) -> list[list[ScoredMention]]:
     """For each set of characters, the mentions that overlap it."""
-    found: list[list[Mention]] = [[] for _ in sets]
+    found: list[list[ScoredMention]] = [[] for _ in sets]
     for index, other in shared_characters(sets, [mention.spans for mention in mentions]):
         found[index].append(mentions[other])
     return found

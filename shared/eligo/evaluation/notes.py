@@ -6,10 +6,10 @@ from dataclasses import fields
 
 from eligo.evaluation.alignment import MatchKind
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.options import EvaluationOptions
 from eligo.evaluation.protocols import MARKS, Lens
-from eligo.evaluation.report import Meaning, Reviewed, TypeScores
+from eligo.evaluation.report import MeaningScores, Reviewed, TypeScores
 from eligo.evaluation.spacing import squeezed
 from eligo.formats.annotations.conll import SECOND_COLUMN
 from eligo.formats.annotations.entities import UNPLACED
@@ -54,7 +54,7 @@ def review_notes(review: Reviewed | None, options: EvaluationOptions) -> Iterato
         yield counts
 
 
-def meaning_notes(meaning: Meaning, *, has_baseline: bool) -> Iterator[str]:
+def meaning_notes(meaning: MeaningScores, *, has_baseline: bool) -> Iterator[str]:
     """An entity can be a hit and still mean the opposite."""
     if (roles := meaning.roles) and (wrong := roles.items - sum(score.hits for score in roles.classes.values())):
         yield f"The role is wrong for {wrong:,} of {roles.items:,} aligned entities. Their F1 does not count it."
@@ -69,7 +69,7 @@ def meaning_notes(meaning: Meaning, *, has_baseline: bool) -> Iterator[str]:
 
 
 def _spacing(documents: Sequence[Judged]) -> Iterator[str]:
-    def visible(mention: Mention, text: str) -> set[int]:
+    def visible(mention: ScoredMention, text: str) -> set[int]:
         return {at for start, end in mention.spans for at in range(start, end) if not text[at].isspace()}
 
     count = sum(

@@ -13,7 +13,7 @@ from eligo.evaluation.alignment import Match, MatchKind
 from eligo.evaluation.characters import Characters, characters, overlap, size, text_of, touched, without
 from eligo.evaluation.coordination import has_connective
 from eligo.evaluation.gold import Gold
-from eligo.evaluation.mentions import Mention
+from eligo.evaluation.mentions import ScoredMention
 
 REFERENCE_POINT_KEYWORDS = ("after", "before", "of", "from", "since", "past", "preceding", "pre", "post")
 _KEYWORD = re.compile(rf"\b(?:{'|'.join(REFERENCE_POINT_KEYWORDS)})\b", re.IGNORECASE)
@@ -70,12 +70,12 @@ def parenthesis_scenario(match: Match, gold: Gold) -> str:
     return {"()": "acronym", "(": "opening", ")": "closing"}.get(marks, "several")
 
 
-def missing_nested(reference: Mention, gold: Gold) -> bool:
+def missing_nested(reference: ScoredMention, gold: Gold) -> bool:
     """The missing reference overlaps another reference, which did get a prediction."""
     return overlap(reference.spans, gold.aligned_characters)
 
 
-def nesting(reference: Mention, gold: Gold) -> str:
+def nesting(reference: ScoredMention, gold: Gold) -> str:
     return "multi_labelled" if reference.spans in gold.aligned_spans else "nested"
 
 
@@ -100,7 +100,7 @@ def direction(match: Match, gold: Gold) -> str:
 
 
 # What a rule is about: a match, or a reference that has none.
-Subject = TypeVar("Subject", Match, Mention)
+Subject = TypeVar("Subject", Match, ScoredMention)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,7 @@ MATCH_PATTERNS: tuple[Pattern[Match], ...] = (
     Pattern(5, MatchKind.PARTIAL, "A temporal's reference point left out", partial_reference_point, omitted_keyword),
     Pattern(6, MatchKind.EXACT, "Condition and Observation confused", condition_observation, direction),
 )
-MISSING_PATTERNS: tuple[Pattern[Mention], ...] = (
+MISSING_PATTERNS: tuple[Pattern[ScoredMention], ...] = (
     Pattern(4, MatchKind.MISSING, "A nested or multi-labelled entity missed", missing_nested, nesting),
 )
 PATTERNS: list[Pattern[Any]] = sorted([*MATCH_PATTERNS, *MISSING_PATTERNS], key=attrgetter("row"))

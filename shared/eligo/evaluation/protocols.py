@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from eligo.documents.document import Document
 from eligo.evaluation.characters import Characters, characters, overlap, text_of
-from eligo.evaluation.mentions import Key, Mention, in_order
+from eligo.evaluation.mentions import Key, ScoredMention, in_order
 from eligo.evaluation.options import EvaluationOptions, ProtocolName
 
 OMOP_TYPES = ("Condition", "Person", "Drug", "Measurement", "Observation", "Procedure", "Value", "Temporal")
@@ -45,7 +45,7 @@ PROTOCOLS: dict[ProtocolName, Protocol] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ScoredRelation:
     """A relation between two entities, each known by its key."""
 
     type: str
@@ -58,9 +58,9 @@ class Annotations:
     """One side of a document. `mentions` holds every entity, and `scored` what the protocol made of them."""
 
     text: str
-    mentions: list[Mention]
-    scored: list[Mention]
-    links: frozenset[Link]
+    mentions: list[ScoredMention]
+    scored: list[ScoredMention]
+    links: frozenset[ScoredRelation]
 
 
 class Lens:
@@ -117,11 +117,11 @@ class Lens:
         for entity in document.entities:
             if spans := characters(entity.spans):
                 name, text = self.name(entity.type), text_of(spans, document.text)
-                mentions.append(Mention(id=entity.id, type=name, spans=spans, text=text, origin=(spans, name)))
+                mentions.append(ScoredMention(id=entity.id, type=name, spans=spans, text=text, origin=(spans, name)))
         mentions = in_order(mentions)
         keys = {mention.id: mention.key for mention in mentions}
         links = frozenset(
-            Link(self.name(relation.type), keys[relation.source], keys[relation.target])
+            ScoredRelation(self.name(relation.type), keys[relation.source], keys[relation.target])
             for relation in document.relations
             if relation.source in keys and relation.target in keys
         )
@@ -131,14 +131,14 @@ class Lens:
         return Annotations(text=document.text, mentions=mentions, scored=scored, links=links)
 
 
-def set_aside(mentions: Sequence[Mention]) -> Characters:
+def set_aside(mentions: Sequence[ScoredMention]) -> Characters:
     """The stretches marked as set aside, but for those in which an entity was annotated all the same."""
     annotated = characters(span for each in mentions if each.type.casefold() not in MARKS for span in each.spans)
     marks = (each for each in mentions if each.type.casefold() in SET_ASIDE)
     return characters(span for mark in marks if not overlap(mark.spans, annotated) for span in mark.spans)
 
 
-def flatten(mentions: Iterable[Mention], text: str) -> list[Mention]:
+def flatten(mentions: Iterable[ScoredMention], text: str) -> list[ScoredMention]:
     """Split discontinuous mentions, and of those that overlap keep the longest, then the earliest."""
     fragments = [(start, end, mention) for mention in mentions for start, end in mention.spans]
     fragments.sort(key=lambda fragment: (fragment[0] - fragment[1], fragment[0], fragment[2].type))

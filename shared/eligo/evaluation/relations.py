@@ -6,7 +6,7 @@ from math import comb
 
 from eligo.evaluation.judging import Judged
 from eligo.evaluation.mentions import Key
-from eligo.evaluation.protocols import Annotations, Link
+from eligo.evaluation.protocols import Annotations, ScoredRelation
 from eligo.evaluation.report import RelationScores
 from eligo.evaluation.scores import Score, scores_by_label
 
@@ -71,11 +71,15 @@ class _Graph:
         return Counter({self._grouping_name: sum(comb(size, 2) for size in Counter(groups).values())})
 
 
-def _normal(name: str, source: Key, target: Key) -> Link:
-    return Link(name, *sorted((source, target))) if name.casefold() == _UNDIRECTED else Link(name, source, target)
+def _normal(name: str, source: Key, target: Key) -> ScoredRelation:
+    return (
+        ScoredRelation(name, *sorted((source, target)))
+        if name.casefold() == _UNDIRECTED
+        else ScoredRelation(name, source, target)
+    )
 
 
-def _groups(links: Iterable[Link]) -> dict[Key, int]:
+def _groups(links: Iterable[ScoredRelation]) -> dict[Key, int]:
     """A number for each linked entity, the same for all that are connected."""
     neighbours: dict[Key, list[Key]] = defaultdict(list)
     for link in links:

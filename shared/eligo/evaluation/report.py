@@ -191,7 +191,7 @@ class Intervals:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Difference:
+class F1Difference:
     """`difference` is the predicted side's F1 less the baseline's."""
 
     predicted: Score
@@ -202,13 +202,13 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
+class SystemComparison:
     """Two systems on the documents that were scored for both. `patterns` counts the predicted, then the baseline."""
 
     documents: int
     trials: int
-    strict: Difference
-    relaxed: Difference
+    strict: F1Difference
+    relaxed: F1Difference
     patterns: dict[str, tuple[int, int]]
 
 
@@ -241,7 +241,7 @@ class FormScores:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Meaning:
+class MeaningScores:
     """What the gold does not have is None."""
 
     roles: LabelScores | None
@@ -288,10 +288,10 @@ class Report:
     relations: RelationScores | None
     categories: CategoryScores | None
     agreement: Agreement
-    comparison: Comparison | None
+    comparison: SystemComparison | None
     instances: list[Instance]
     # Reports that were stored before these were added have none of them.
-    meaning: Meaning | None = None
+    meaning: MeaningScores | None = None
     not_scored: tuple[str, ...] = ()
     review: Reviewed | None = None
     # The same evaluation of the reviewed criteria alone, where the gold has others.

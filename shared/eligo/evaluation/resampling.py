@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from eligo.evaluation.judging import Judged
 from eligo.evaluation.matching import Hit, score
 from eligo.evaluation.options import EvaluationOptions
-from eligo.evaluation.report import Difference, Interval, Intervals
+from eligo.evaluation.report import F1Difference, Interval, Intervals
 from eligo.evaluation.scores import Score
 
 # Rows of hits, predictions and references: one for each trial, or for each sample.
@@ -30,7 +30,7 @@ def intervals(documents: Sequence[Judged], hit: Hit, options: EvaluationOptions)
 
 def difference(
     predicted: Sequence[Judged], baseline: Sequence[Judged], hit: Hit, options: EvaluationOptions
-) -> Difference:
+) -> F1Difference:
     """For the same documents: an interval from a paired bootstrap, and a p-value from swapping systems by trial."""
     ours, theirs = _by_trial(predicted, hit), _by_trial(baseline, hit)
     our_score, their_score = (Score.of(*map(int, counts.sum(axis=0))) for counts in (ours, theirs))
@@ -40,7 +40,7 @@ def difference(
         samples = _bootstrap(np.hstack([ours, theirs]), options)
         interval = _interval(_f1(samples[:, :3]) - _f1(samples[:, 3:]))
         p_value = _p_value(ours, theirs, observed, options)
-    return Difference(
+    return F1Difference(
         predicted=our_score, baseline=their_score, difference=observed, interval=interval, p_value=p_value
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from eligo.evaluation.alignment import MatchKind
 from eligo.evaluation.characters import Characters, contains
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.mentions import Mention, as_term
+from eligo.evaluation.mentions import ScoredMention, as_term
 from eligo.evaluation.report import Absorption, InconsistentTerm
 from eligo.evaluation.scores import commonest_first
 
@@ -28,10 +28,10 @@ def absorptions(documents: Sequence[Judged]) -> list[Absorption]:
     return sorted(found, key=lambda each: (-each.absorbed, -each.occurrences, each.qualifier))
 
 
-def _qualifiers(document: Judged) -> Iterator[tuple[Mention, Mention | None]]:
+def _qualifiers(document: Judged) -> Iterator[tuple[ScoredMention, ScoredMention | None]]:
     """Each qualifier that reaches outside a target, with the target whose prediction took it in, if one did."""
     wider = {match.reference: match.prediction for match in document.alignment.matches if match.kind is MatchKind.EXTRA}
-    absorbed_by: dict[Mention, Mention | None] = {}
+    absorbed_by: dict[ScoredMention, ScoredMention | None] = {}
     for reference in document.gold.scored:
         for qualifier in document.surroundings.attributes(reference, "Qualifier"):
             if not absorbed_by.get(qualifier) and not contains(reference.spans, qualifier.spans):

@@ -9,7 +9,7 @@ from eligo.formats.annotations.conll import looks_like_conll
 from eligo.formats.options import InputFormat
 from eligo.formats.refusals import refuse_unreadable
 from eligo.formats.registries.euctr import looks_like_euctr
-from eligo.formats.source import NOT_UTF8, Source, is_binary
+from eligo.formats.source import NOT_UTF8, SourceFile, is_binary
 from eligo.formats.tables import parquet
 from eligo.formats.tables.trials import looks_like_table
 
@@ -24,7 +24,7 @@ _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\]\s*\Z)')
 _XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|clinical_stud|search_results|Trials_downloaded)")
 
 
-def detect(source: Source, start: bytes) -> str:
+def detect(source: SourceFile, start: bytes) -> str:
     """The key in `READERS` for a file that is not an archive, from its first bytes. Raises InputError if none fits."""
     refuse_unreadable(source.name, start)
     for signature, name in _SIGNATURES.items():
@@ -44,7 +44,7 @@ def detect(source: Source, start: bytes) -> str:
     return _text_format(source, start, text)
 
 
-def _text_format(source: Source, start: bytes, text: str) -> str:
+def _text_format(source: SourceFile, start: bytes, text: str) -> str:
     extension, lines = source.path.suffix.lower(), text.splitlines()
     if _JSON.match(text) or extension in (".json", *_JSON_LINES):
         return _json_layout(source, [line for line in lines if line.strip()])
@@ -69,7 +69,7 @@ def _is_whole_object(line: str) -> bool:
         return False
 
 
-def _json_layout(source: Source, lines: list[str]) -> InputFormat:
+def _json_layout(source: SourceFile, lines: list[str]) -> InputFormat:
     """JSONL is read line by line, so that a line with a bracket missing costs no other."""
     first = next((line.strip() for line in lines if line.lstrip().startswith(("{", "["))), None)
     if first is None:

@@ -9,10 +9,10 @@ from eligo.formats.protocols.word import read_word
 from eligo.formats.records.files import read_json, read_json_lines, read_parquet
 from eligo.formats.registries.euctr import read_euctr
 from eligo.formats.registries.xml_trials import read_xml
-from eligo.formats.source import Record, Source
+from eligo.formats.source import Record, SourceFile
 from eligo.formats.tables.trials import read_trial_table
 
-Reader = Callable[[Source], Iterator[Record]]
+Reader = Callable[[SourceFile], Iterator[Record]]
 
 #: By the name that `detection.detect` gives.
 READERS: dict[str, Reader] = {

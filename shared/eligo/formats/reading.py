@@ -15,10 +15,10 @@ from typing import BinaryIO
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.documents.document import Document
-from eligo.formats.archives.containers import Member, read_file, read_members
+from eligo.formats.archives.containers import MemberFile, read_file, read_members
 from eligo.formats.archives.packing import brat_pair, folder_files, is_litter, open_file, packed
 from eligo.formats.options import DEFAULT_OPTIONS, ReadOptions
-from eligo.formats.source import Reading, Record, Source, failure, printable, text_too_long
+from eligo.formats.source import InputState, Record, SourceFile, failure, printable, text_too_long
 
 _ID_CHARACTERS = 500
 
@@ -27,20 +27,20 @@ def read_documents(
     stream: BinaryIO, name: str, options: ReadOptions = DEFAULT_OPTIONS, *, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Document]:
     """The documents of one seekable file. Its format is found from its content and name."""
-    reading = Reading(options, limits)
-    return _documents(read_file(Source(stream=stream, name=printable(name), reading=reading)), reading, name)
+    reading = InputState(options, limits)
+    return _documents(read_file(SourceFile(stream=stream, name=printable(name), reading=reading)), reading, name)
 
 
 def read_all(
     files: Iterable[tuple[str, Path]], options: ReadOptions = DEFAULT_OPTIONS, *, limits: Limits = DEFAULT_LIMITS
 ) -> Iterator[Document]:
     """The documents of several files, each given with its name. A .txt and an .ann of one name are a brat pair."""
-    members = [Member(printable(name), partial(open_file, path)) for name, path in files]
+    members = [MemberFile(printable(name), partial(open_file, path)) for name, path in files]
     if len(members) == 1:
         with members[0].open() as stream:
             yield from read_documents(stream, members[0].name, options, limits=limits)
     else:
-        reading = Reading(options, limits)
+        reading = InputState(options, limits)
         yield from _documents(read_members(lambda: members, reading), reading, "The input")
 
 
@@ -52,12 +52,12 @@ def read_path(
     if path.is_dir():
         folder = printable(path.resolve().name)
 
-        def members() -> Iterator[Member]:
+        def members() -> Iterator[MemberFile]:
             for name, file in folder_files(path):
                 if not is_litter(name):
-                    yield Member(f"{folder}/{name}", partial(open_file, file))
+                    yield MemberFile(f"{folder}/{name}", partial(open_file, file))
 
-        reading = Reading(options, limits)
+        reading = InputState(options, limits)
         yield from _documents(read_members(members, reading), reading, folder)
     elif pair := brat_pair(path):
         yield from read_all([(file.name, file) for file in pair], options, limits=limits)
@@ -66,7 +66,7 @@ def read_path(
             yield from read_all([file], options, limits=limits)
 
 
-def _documents(records: Iterator[Record], reading: Reading, name: str) -> Iterator[Document]:
+def _documents(records: Iterator[Record], reading: InputState, name: str) -> Iterator[Document]:
     any_read = False
     for document in checked_documents(records, reading.limits):
         any_read = True

@@ -25,7 +25,7 @@ class LimitError(InputError):
 
 
 @dataclass(slots=True)
-class Reading:
+class InputState:
     """What the files of one input share."""
 
     options: ReadOptions
@@ -46,12 +46,12 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Source:
+class SourceFile:
     """One open file. `name` is for messages, and includes the archives around it."""
 
     stream: BinaryIO
     name: str
-    reading: Reading
+    reading: InputState
     depth: int = 0
     # False for one of several files, such as a member of a zip.
     alone: bool = True

@@ -5,7 +5,7 @@ import weakref
 from functools import lru_cache
 
 from eligo.lexicon.approximate import ApproximateIndex
-from eligo.lexicon.index import Found, Index, Sense
+from eligo.lexicon.index import Index, IndexHit, Sense
 from eligo.lexicon.rules import RULES
 from eligo.lexicon.semantic_types import SEMANTIC_TYPES
 from eligo.lexicon.supplement import Supplement
@@ -38,14 +38,14 @@ class Dictionary:
                 return (Sense("", "", (type_id,)),)
         return ()
 
-    def _find(self, key: str) -> Found:
+    def _find(self, key: str) -> IndexHit:
         indexed = self._index.find(key)
         senses = tuple(sense._replace(types=RULES.ranked(sense.types)) for sense in indexed.senses)
         senses = RULES.ranked_senses(senses) if not key.startswith(RULES.lead_ins) else ()
         if own := self._supplement.senses.get(key):
             own = tuple(map(self._with_open_concept, own))
             senses = own + _in_lower_case(own, senses) if all(sense.capitals for sense in own) else own
-        return Found(senses, indexed.continues or key in self._supplement.beginnings)
+        return IndexHit(senses, indexed.continues or key in self._supplement.beginnings)
 
     def _with_open_concept(self, sense: Sense) -> Sense:
         """A supplement's term takes the open vocabularies' id, if they know its name as the same kind of thing."""

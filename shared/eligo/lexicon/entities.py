@@ -7,7 +7,7 @@ from eligo.documents.criterion import Term
 from eligo.documents.entity import Concept, Entity
 from eligo.lexicon.dictionary import Dictionary, as_written
 from eligo.lexicon.index import Sense
-from eligo.lexicon.matching import Match
+from eligo.lexicon.matching import TermMatch
 from eligo.lexicon.rules import RULES, EntityRule
 from eligo.lexicon.things.spelling import is_vague, spelt, widened
 from eligo.lexicon.things.thing import VOCABULARY
@@ -16,7 +16,7 @@ from eligo.lexicon.words import Word, key_of, split_words
 _MOST_CONCEPTS = 3
 _BROADER_SCORE = 0.6
 
-Inside = Sequence[tuple[Term, Match]]
+Inside = Sequence[tuple[Term, TermMatch]]
 
 
 def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictionary) -> Entity:

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from eligo.lexicon.stored import Entry
+from eligo.lexicon.stored import StoredConcept
 from eligo.lexicon.words import capitals_of, key_of
 
 INDEX_VERSION = 2
@@ -26,14 +26,14 @@ class Sense(NamedTuple):
     capitals: str = ""
 
 
-class Found(NamedTuple):
+class IndexHit(NamedTuple):
     """A key's senses, best first, and whether a longer term begins with its words."""
 
     senses: tuple[Sense, ...]
     continues: bool
 
 
-def build_index(entries: Iterable[Entry], folder: Path, progress: Callable[[str], None]) -> None:
+def build_index(entries: Iterable[StoredConcept], folder: Path, progress: Callable[[str], None]) -> None:
     with closing(sqlite3.connect(folder / _FILE)) as database:
         database.executescript(
             """PRAGMA journal_mode = OFF;
@@ -46,7 +46,7 @@ def build_index(entries: Iterable[Entry], folder: Path, progress: Callable[[str]
         database.commit()
 
 
-def _rows(entries: Iterable[Entry], progress: Callable[[str], None]) -> Iterator[tuple[str, str]]:
+def _rows(entries: Iterable[StoredConcept], progress: Callable[[str], None]) -> Iterator[tuple[str, str]]:
     for number, entry in enumerate(entries, 1):
         if number % _REPORT_EVERY == 0:
             progress(f"Indexing the lexicon: {number:,} concepts")
@@ -70,18 +70,18 @@ class Index:
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         self._lock = threading.Lock()
 
-    def find(self, key: str) -> Found:
+    def find(self, key: str) -> IndexHit:
         # "!" is the character after the space, so the range holds the key and the terms that go on from it.
         query = "SELECT key, senses FROM terms WHERE key >= ? AND key < ? LIMIT 2"
         with self._lock:
             rows = self._database.execute(query, (key, f"{key}!")).fetchall()
         if not rows or rows[0][0] != key:
-            return Found((), bool(rows))
+            return IndexHit((), bool(rows))
         cells = (line.split("\t") for line in sorted(rows[0][1].split("\n")))
         senses = (
             Sense(concept, name, tuple(types.split(",")), capitals) for _, concept, name, types, capitals in cells
         )
-        return Found(tuple(senses), len(rows) > 1)
+        return IndexHit(tuple(senses), len(rows) > 1)
 
     def shortest_keys(self, at_least: int, limit: int) -> Iterator[str]:
         """Keys of `at_least` characters, those of the fewest words first."""

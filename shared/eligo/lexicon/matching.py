@@ -16,7 +16,7 @@ _GRADED = frozenset({"stage", "grade", "class", "type", "phase", "level", "asa",
 _BETWEEN_GRADES = frozenset({"or", "and", "to", ",", "/"})
 
 
-class Match(NamedTuple):
+class TermMatch(NamedTuple):
     """The words from `first` up to `stop`, and what they can mean."""
 
     first: int
@@ -25,9 +25,9 @@ class Match(NamedTuple):
     similarity: float = 1.0
 
 
-def find_matches(text: str, words: Sequence[Word], dictionary: Dictionary) -> list[Match]:
+def find_matches(text: str, words: Sequence[Word], dictionary: Dictionary) -> list[TermMatch]:
     """Matches in order, none overlapping another."""
-    matches: list[Match] = []
+    matches: list[TermMatch] = []
     unknown: list[int] = []
     position = 0
     while position < len(words):
@@ -47,14 +47,14 @@ def find_matches(text: str, words: Sequence[Word], dictionary: Dictionary) -> li
 
 
 def _match_at(
-    text: str, words: Sequence[Word], first: int, previous: Match | None, dictionary: Dictionary
-) -> Match | None:
+    text: str, words: Sequence[Word], first: int, previous: TermMatch | None, dictionary: Dictionary
+) -> TermMatch | None:
     word = words[first]
     after_number = previous is not None and previous.stop == first and previous.senses is _QUANTITY[NUMERAL]
     if not after_number and _inside_a_name(text, words, first):
         return None
     if text[word.start] in "IV" and _is_grade(text, words, first, previous):
-        return Match(first, first + 1, _QUANTITY[NUMERAL])
+        return TermMatch(first, first + 1, _QUANTITY[NUMERAL])
 
     term = _longest_term(text, words, first, dictionary)
     if quantity := quantity_at(text, word, after_number):
@@ -63,11 +63,11 @@ def _match_at(
         while stop < len(words) and words[stop].start < end:
             stop += 1
         if term is None or stop >= term.stop:
-            return Match(first, stop, _QUANTITY[type_id])
+            return TermMatch(first, stop, _QUANTITY[type_id])
     return term
 
 
-def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dictionary) -> Match | None:
+def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dictionary) -> TermMatch | None:
     start, end, key = words[first]
     longest = None
     stop = first + 1
@@ -76,7 +76,7 @@ def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dict
         if senses and not _inside_a_name(text, words, stop):
             senses = as_written(senses, text[start : words[stop - 1].end])
             if senses and (stop > first + 1 or _stands_alone(text, words, first, senses)):
-                longest = Match(first, stop, senses)
+                longest = TermMatch(first, stop, senses)
         if not continues or stop == len(words):
             break
         key = f"{key} {words[stop].form}"
@@ -88,7 +88,7 @@ def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dict
         if second.start == end + 1 and end - start > 1 and second.end - second.start > 3:
             closed = text[start:end] + text[second.start : second.end]
             if senses := as_written(dictionary.find(form_of(closed)).senses, closed):
-                return Match(first, first + 2, senses)
+                return TermMatch(first, first + 2, senses)
     return longest
 
 
@@ -122,7 +122,7 @@ def _stands_alone(text: str, words: Sequence[Word], position: int, senses: tuple
     return not in_capitals and following not in RULES.after_a_quantifier
 
 
-def _is_grade(text: str, words: Sequence[Word], position: int, previous: Match | None) -> bool:
+def _is_grade(text: str, words: Sequence[Word], position: int, previous: TermMatch | None) -> bool:
     """Whether a word is a Roman numeral. "I", "IV" and "VA" are one only after "stage" or such, or in a series."""
     if not roman_numeral_at(text, words[position]):
         return False
@@ -141,7 +141,7 @@ def _is_grade(text: str, words: Sequence[Word], position: int, previous: Match |
     return previous.senses is _QUANTITY[SYMBOL] or roman_numeral_at(text, last)
 
 
-def _approximate(words: Sequence[Word], first: int, limit: int, dictionary: Dictionary) -> Iterator[Match]:
+def _approximate(words: Sequence[Word], first: int, limit: int, dictionary: Dictionary) -> Iterator[TermMatch]:
     """Matches in a run of unknown words: the longest window that QuickUMLS knows, else what a word's ending tells."""
     while first < limit:
         for stop in range(min(first + WINDOW, limit), first, -1):
@@ -151,5 +151,5 @@ def _approximate(words: Sequence[Word], first: int, limit: int, dictionary: Dict
         else:
             senses = dictionary.by_ending(words[first].form)
         if senses and senses[0].types:
-            yield Match(first, stop, senses, similarity)
+            yield TermMatch(first, stop, senses, similarity)
         first = stop

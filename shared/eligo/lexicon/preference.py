@@ -5,7 +5,7 @@ from functools import cache
 
 from eligo.documents.criterion import Term
 from eligo.lexicon.index import Sense
-from eligo.lexicon.matching import Match
+from eligo.lexicon.matching import TermMatch
 from eligo.lexicon.rules import RULES, ContextRule
 from eligo.lexicon.semantic_types import NUMERAL, SYMBOL, UNIT
 from eligo.lexicon.words import Word, key_of
@@ -18,7 +18,7 @@ _BETWEEN = frozenset({SYMBOL, "T059", "T080", "T081", "T169", "T034"})
 _TIME = "T079"
 
 
-def choose_terms(words: Sequence[Word], matches: Sequence[Match]) -> tuple[Term, ...]:
+def choose_terms(words: Sequence[Word], matches: Sequence[TermMatch]) -> tuple[Term, ...]:
     """One term for each match."""
     terms = []
     for position, match in enumerate(matches):
@@ -48,7 +48,7 @@ def _rules_from(type_id: str) -> tuple[ContextRule, ...]:
     return tuple(rule for rule in RULES.context if type_id in rule.types)
 
 
-def _applies(rule: ContextRule, words: Sequence[Word], matches: Sequence[Match], position: int) -> bool:
+def _applies(rule: ContextRule, words: Sequence[Word], matches: Sequence[TermMatch], position: int) -> bool:
     """A rule applies if any of its conditions holds, or if it has none."""
     first, stop = matches[position][:2]
     if not (rule.threshold or rule.before or rule.after):
@@ -60,7 +60,7 @@ def _applies(rule: ContextRule, words: Sequence[Word], matches: Sequence[Match],
     return bool(rule.threshold) and _threshold_after(words, matches, position) in rule.threshold
 
 
-def _threshold_after(words: Sequence[Word], matches: Sequence[Match], position: int) -> str | None:
+def _threshold_after(words: Sequence[Word], matches: Sequence[TermMatch], position: int) -> str | None:
     """What kind of number follows a term: "concentration", "dose", "other", or None for none and for a time."""
     own_type = matches[position].senses[0].types[0]
     compared = False
@@ -74,7 +74,7 @@ def _threshold_after(words: Sequence[Word], matches: Sequence[Match], position: 
     return None
 
 
-def _kind_of_number(words: Sequence[Word], following: Sequence[Match], compared: bool) -> str | None:
+def _kind_of_number(words: Sequence[Word], following: Sequence[TermMatch], compared: bool) -> str | None:
     for match in following:
         type_id = match.senses[0].types[0]
         if type_id == UNIT:

@@ -30,7 +30,7 @@ _ROWS_PER_REPORT = 20_000
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class RrfFile:
     """One file. `size` is in the bytes that `open` gives, which may be gzipped."""
 
     kind: str
@@ -41,7 +41,7 @@ class Table:
 
 
 @contextmanager
-def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[list[Table]]:
+def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[list[RrfFile]]:
     """The MRCONSO and MRSTY among files, folders and zips, in order of name. Other files are passed over."""
     with ExitStack() as archives:
         tables = []
@@ -52,7 +52,7 @@ def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[l
 
 
 def read_rows(
-    tables: Sequence[Table], limits: Limits, report: Callable[[int], None]
+    tables: Sequence[RrfFile], limits: Limits, report: Callable[[int], None]
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's place and fields, but for blank rows and a header. `report` is told how many bytes are done."""
     done, unfinished = 0, b""
@@ -90,14 +90,14 @@ def _fields(line: bytes, separator: str, place: str) -> list[str]:
     return fields if any(fields) and fields[0].upper() != "CUI" else []
 
 
-def _recognise(name: str, size: int, opener: Callable[[], BinaryIO]) -> Table | None:
+def _recognise(name: str, size: int, opener: Callable[[], BinaryIO]) -> RrfFile | None:
     if _OTHER_TABLE.match(PurePosixPath(name).name):
         return None
     with damage_reported(name), opener() as raw, _unpacked(raw) as stream:
         head = stream.read(_HEAD_BYTES)
     for kind, row_start in _ROW_STARTS.items():
         if found := row_start.search(head):
-            return Table(kind, name, size, opener, found[1].decode())
+            return RrfFile(kind, name, size, opener, found[1].decode())
     if named := FILE_NAME.match(PurePosixPath(name).name):
         raise InputError(
             f"{name}: holds no rows of {named[1].upper()}. The UMLS has it in UTF-8, with | between the fields."

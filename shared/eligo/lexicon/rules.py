@@ -31,7 +31,7 @@ class EntityRule:
     concepts: frozenset[str]
 
 
-class Rules:
+class PreferenceRules:
     def __init__(self, data: dict[str, Any]) -> None:
         self._order = {type_id: place for place, type_id in enumerate(data["order"])}
         self.ranked = cache(self._ranked)
@@ -95,4 +95,4 @@ def _entity_rule(rule: dict[str, Any]) -> EntityRule:
     )
 
 
-RULES = Rules(tomllib.loads(RULES_FILE.read_text(encoding="utf-8")))
+RULES = PreferenceRules(tomllib.loads(RULES_FILE.read_text(encoding="utf-8")))

@@ -19,7 +19,7 @@ _MAGIC = "eligo-lexicon"
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class StoredConcept:
     """A concept. The first of `terms` is its name. An id is `VOCABULARY:code`, or a bare UMLS CUI."""
 
     id: str
@@ -27,7 +27,7 @@ class Entry:
     terms: tuple[str, ...]
 
 
-def write_entries(entries: Iterable[Entry], path: Path) -> tuple[int, int]:
+def write_entries(entries: Iterable[StoredConcept], path: Path) -> tuple[int, int]:
     """Return how many concepts and terms were written. The same entries give the same bytes."""
     concepts = terms = 0
     with path.open("wb") as file, gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
@@ -40,13 +40,13 @@ def write_entries(entries: Iterable[Entry], path: Path) -> tuple[int, int]:
     return concepts, terms
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path) -> Iterator[StoredConcept]:
     try:
         with gzip.open(path, "rt", encoding="utf-8", newline="\n") as lines:
             _check_header(lines.readline(100))
             for line in lines:
                 concept, types, *terms = line.rstrip("\n").split("\t")
-                yield Entry(concept, tuple(types.split(",")), tuple(terms))
+                yield StoredConcept(concept, tuple(types.split(",")), tuple(terms))
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError) as error:
         raise InputError(
             "This is not a lexicon of semantic types, or it is damaged. Import MRCONSO and MRSTY to make one. "

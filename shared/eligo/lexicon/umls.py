@@ -11,8 +11,8 @@ from typing import Any
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
-from eligo.lexicon.rrf import Table, read_rows
-from eligo.lexicon.stored import FORMAT_VERSION, Entry, write_entries
+from eligo.lexicon.rrf import RrfFile, read_rows
+from eligo.lexicon.stored import FORMAT_VERSION, StoredConcept, write_entries
 
 Rows = Iterable[tuple[str, list[str]]]
 
@@ -33,7 +33,7 @@ CREATE TABLE types (concept TEXT, type TEXT, PRIMARY KEY (concept, type)) WITHOU
 
 
 def import_umls(
-    tables: Sequence[Table], target: Path, limits: Limits, progress: Callable[[float], None] = lambda _share: None
+    tables: Sequence[RrfFile], target: Path, limits: Limits, progress: Callable[[float], None] = lambda _share: None
 ) -> dict[str, Any]:
     """Write the English terms that are not suppressed to `target`, and return the card. `progress` runs from 0 to 1."""
     by_kind = {kind: [table for table in tables if table.kind == kind] for kind in ("MRCONSO", "MRSTY")}
@@ -94,11 +94,13 @@ def _concept_id(fields: list[str], place: str) -> str:
     return concept
 
 
-def _entries(database: sqlite3.Connection, report: Callable[[int], None]) -> Iterator[Entry]:
+def _entries(database: sqlite3.Connection, report: Callable[[int], None]) -> Iterator[StoredConcept]:
     """Sorted, so that the same rows in any order make the same lexicon."""
     atoms = database.execute("SELECT concept, term FROM atoms ORDER BY concept, rank, term")
     for number, (concept, group) in enumerate(groupby(atoms, key=itemgetter(0))):
         if number % _CONCEPTS_PER_REPORT == 0:
             report(number)
         if types := database.execute("SELECT type FROM types WHERE concept = ? ORDER BY type", (concept,)).fetchall():
-            yield Entry(concept, tuple(row[0] for row in types), tuple(dict.fromkeys(term for _, term in group)))
+            yield StoredConcept(
+                concept, tuple(row[0] for row in types), tuple(dict.fromkeys(term for _, term in group))
+            )

@@ -8,7 +8,7 @@ from flask import render_template
 
 from eligo.categories.choices import LEARNER_NAMES, REPRESENTATION_NAMES
 from eligo.categories.plots.figures import FIGURES
-from eligo.categories.report import Report as TrainingReport
+from eligo.categories.report import TrainingReport
 from eligo.cohort import reporting
 from eligo.cohort.account import Report as CohortReport
 from eligo.core.errors import NotFoundError

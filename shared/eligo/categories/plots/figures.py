@@ -4,24 +4,26 @@ from collections.abc import Callable, Mapping
 
 from eligo.categories.choices import LEARNER_NAMES, Plot, Representation
 from eligo.categories.plots.charts import bar_chart, line_chart, linear_axis, log_axis
-from eligo.categories.report import Report, Validation
+from eligo.categories.report import TrainingReport, Validation
 
 
-def _by_classifier(report: Report, value: Callable[[Validation], float]) -> dict[str, dict[Representation, float]]:
+def _by_classifier(
+    report: TrainingReport, value: Callable[[Validation], float]
+) -> dict[str, dict[Representation, float]]:
     rows: dict[str, dict[Representation, float]] = {}
     for found in report.validations:
         rows.setdefault(LEARNER_NAMES[found.classifier], {})[found.features] = value(found)
     return rows
 
 
-def scores(report: Report) -> str | None:
+def scores(report: TrainingReport) -> str | None:
     if not report.validations:
         return None
     rows = _by_classifier(report, lambda found: found.scores.main.weighted.f1 or 0)
     return bar_chart(f"F1 by classifier, {report.folding}", linear_axis("Weighted F1", 1), rows, digits=3)
 
 
-def categories(report: Report) -> str | None:
+def categories(report: TrainingReport) -> str | None:
     sides: dict[Representation, dict[str, float]]
     if report.by_category:
         mean = report.by_category[-1]
@@ -41,7 +43,7 @@ def categories(report: Report) -> str | None:
     return bar_chart(title, linear_axis("F1", 1), rows)
 
 
-def time(report: Report) -> str | None:
+def time(report: TrainingReport) -> str | None:
     if not report.validations:
         return None
     axis = log_axis("CPU seconds (log scale)", [found.train_seconds for found in report.validations])
@@ -50,7 +52,7 @@ def time(report: Report) -> str | None:
     )
 
 
-def curve(report: Report) -> str | None:
+def curve(report: TrainingReport) -> str | None:
     if not report.curves:
         return None
     lines = {found.features: [(point.size, point.weighted_f1) for point in found.points] for found in report.curves}
@@ -61,7 +63,7 @@ def curve(report: Report) -> str | None:
     )
 
 
-FIGURES: Mapping[Plot, Callable[[Report], str | None]] = {
+FIGURES: Mapping[Plot, Callable[[TrainingReport], str | None]] = {
     "scores": scores,
     "categories": categories,
     "time": time,

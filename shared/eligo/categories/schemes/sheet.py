@@ -10,7 +10,7 @@ from eligo.categories.schemes import editing
 from eligo.categories.schemes.scheme import Scheme, category_id
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
-from eligo.formats.tables import Row, read_table, write_csv
+from eligo.formats.tables import TableRow, read_table, write_csv
 
 _COLUMNS = {
     "cluster": ("cluster", "cluster id"),
@@ -59,7 +59,7 @@ def apply_sheet(scheme: Scheme, stream: BinaryIO, name: str, *, limits: Limits =
     sizes = scheme.tree.sizes() if scheme.tree else []
     category_of: dict[int, str] = {}
     # For each category and group as typed: the first row that has them, and the clusters of all that do.
-    entries: dict[tuple[str, str], tuple[Row, list[int]]] = {}
+    entries: dict[tuple[str, str], tuple[TableRow, list[int]]] = {}
     required = ("cluster", "category") if scheme.tree else ("category",)
     for row in read_table(stream, name, _COLUMNS, required, limits=limits):
         category = row.cells["category"]
@@ -84,7 +84,7 @@ def apply_sheet(scheme: Scheme, stream: BinaryIO, name: str, *, limits: Limits =
     return _as_typed(scheme, before, [row for row, _ in entries.values()], groups)
 
 
-def _as_typed(scheme: Scheme, before: Scheme, rows: Sequence[Row], groups: Mapping[str, str]) -> Scheme:
+def _as_typed(scheme: Scheme, before: Scheme, rows: Sequence[TableRow], groups: Mapping[str, str]) -> Scheme:
     """Of several rows of a category or group, one may be respelt and the others left as they were."""
     spelt = set(before.groups.values())
     respelt = {category_id(group): group for row in rows if (group := row.cells.get("group")) and group not in spelt}
@@ -101,14 +101,14 @@ def _as_typed(scheme: Scheme, before: Scheme, rows: Sequence[Row], groups: Mappi
 
 
 @contextmanager
-def _at(row: Row) -> Iterator[None]:
+def _at(row: TableRow) -> Iterator[None]:
     try:
         yield
     except InputError as error:
         raise InputError(f"{row.place}: {error}") from None
 
 
-def _cluster_in(row: Row, scheme: Scheme, sizes: list[int]) -> int | None:
+def _cluster_in(row: TableRow, scheme: Scheme, sizes: list[int]) -> int | None:
     if (cluster := _number(row, "cluster")) is None:
         if row.cells.get("size"):
             raise InputError("the row has a size but no cluster.")
@@ -121,7 +121,7 @@ def _cluster_in(row: Row, scheme: Scheme, sizes: list[int]) -> int | None:
     return cluster
 
 
-def _number(row: Row, column: str) -> int | None:
+def _number(row: TableRow, column: str) -> int | None:
     if not (cell := row.cells.get(column)):
         return None
     if not (match := _WHOLE_NUMBER.fullmatch(cell)):

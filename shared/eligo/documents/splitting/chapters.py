@@ -35,7 +35,7 @@ _MOST_SKIPPED = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ProtocolLine:
     """A line or paragraph. `level` is set where the file itself marks it as a heading, from 0 for a chapter."""
 
     text: str
@@ -67,7 +67,7 @@ class Title:
 
 
 @dataclass(slots=True, kw_only=True)
-class Passage:
+class EligibilityChapter:
     """An eligibility section, or several in a row that have no numbers. It runs up to the line `stop`."""
 
     titles: list[Title]
@@ -92,14 +92,14 @@ class Passage:
 
 @dataclass(frozen=True, slots=True)
 class Chapters:
-    taken: list[Passage]
+    taken: list[EligibilityChapter]
     #: Eligibility sections that repeat the others, as a synopsis does.
-    passed_over: list[Passage]
+    passed_over: list[EligibilityChapter]
     #: Whether other chapters show that the text is more than its criteria.
     is_whole_document: bool
 
 
-def read_chapters(lines: Sequence[Line]) -> Chapters:
+def read_chapters(lines: Sequence[ProtocolLine]) -> Chapters:
     titles = list(_titles(lines))
     passages = [passage for passage in _passages(titles, len(lines)) if _has_body(passage, lines)]
     taken = _chosen(passages)
@@ -108,27 +108,29 @@ def read_chapters(lines: Sequence[Line]) -> Chapters:
     return Chapters(taken, [p for p in passages if p.opens and p.start not in starts], is_whole)
 
 
-def typed_lines(texts: Sequence[str]) -> list[Line]:
+def typed_lines(texts: Sequence[str]) -> list[ProtocolLine]:
     """Markdown's headings have their levels, if the criteria's own heading is among them."""
-    marked = [Line(text, len(found[1]) - 1 if (found := _MARKDOWN_HEADING.match(text)) else None) for text in texts]
+    marked = [
+        ProtocolLine(text, len(found[1]) - 1 if (found := _MARKDOWN_HEADING.match(text)) else None) for text in texts
+    ]
     if any(line.level is not None and names_section(line.text) for line in marked):
         return marked
-    return [Line(text) for text in texts]
+    return [ProtocolLine(text) for text in texts]
 
 
 def names_section(text: str) -> bool:
     """Whether a text is the heading of the inclusion or the exclusion criteria, and no more."""
-    title = _title(0, Line(text))
+    title = _title(0, ProtocolLine(text))
     return bool(title and title.opens and not text.partition(":")[2].strip())
 
 
 def is_known_heading(text: str) -> bool:
     """Whether a text is the heading of eligibility criteria or of another usual chapter, and no more."""
-    title = _title(0, Line(text))
+    title = _title(0, ProtocolLine(text))
     return bool(title and (title.is_chapter or title.opens is not None) and not text.partition(":")[2].strip())
 
 
-def _is_whole(titles: Sequence[Title], taken: Sequence[Passage]) -> bool:
+def _is_whole(titles: Sequence[Title], taken: Sequence[EligibilityChapter]) -> bool:
     others = {title.words.lower() for title in titles if title.is_chapter}
     if len(others) > 1 or not taken:
         return len(others) > 1
@@ -143,7 +145,7 @@ def _is_whole(titles: Sequence[Title], taken: Sequence[Passage]) -> bool:
     return any(len(t.number) == 1 and t.words.isupper() and _follows(t.number, chapter) for t in after)
 
 
-def _titles(lines: Sequence[Line]) -> Iterator[Title]:
+def _titles(lines: Sequence[ProtocolLine]) -> Iterator[Title]:
     """The "6." that follows a "5." is an item, even across a heading, as the exclusions may be numbered on."""
     next_item, after_heading = "", False
     in_capitals: Number = ()
@@ -176,7 +178,7 @@ def _number(text: str) -> Number:
     return tuple(number)
 
 
-def _title(index: int, line: Line) -> Title | None:
+def _title(index: int, line: ProtocolLine) -> Title | None:
     found = _LINE.match(line.text)
     if not found or not found["words"][:1].isupper():
         return None
@@ -212,9 +214,9 @@ def _opened(named: re.Match[str]) -> frozenset[str]:
     return frozenset(section for section, said in says.items() if said)
 
 
-def _passages(titles: Sequence[Title], end: int) -> Iterator[Passage]:
+def _passages(titles: Sequence[Title], end: int) -> Iterator[EligibilityChapter]:
     under: list[Title] = []
-    passage: Passage | None = None
+    passage: EligibilityChapter | None = None
     for title in titles:
         if passage and not _ends(title, passage):
             passage.titles += [title] if title.opens else []
@@ -231,7 +233,9 @@ def _passages(titles: Sequence[Title], end: int) -> Iterator[Passage]:
         elif _SUMMARY.fullmatch(title.words) and not under:
             under = [title]
         if title.opens is not None:
-            passage = Passage(titles=[title], stop=end, under=[outer for outer in under if outer is not title])
+            passage = EligibilityChapter(
+                titles=[title], stop=end, under=[outer for outer in under if outer is not title]
+            )
     if passage:
         yield passage
 
@@ -246,7 +250,7 @@ def _is_within(title: Title, outer: Title) -> bool:
     return 0 < len(outer.number) < len(title.number) and title.number[: len(outer.number)] == outer.number
 
 
-def _place(passage: Passage) -> Number:
+def _place(passage: EligibilityChapter) -> Number:
     """The number of the section, or of the one that it stands in."""
     return next((title.number for title in (passage.titles[0], *reversed(passage.under)) if title.number), ())
 
@@ -261,7 +265,7 @@ def _follows(number: Number, last: Number) -> bool:
     return False
 
 
-def _ends(title: Title, passage: Passage) -> bool:
+def _ends(title: Title, passage: EligibilityChapter) -> bool:
     first = passage.titles[0]
     if title.in_contents:
         return True
@@ -281,7 +285,7 @@ def _ends(title: Title, passage: Passage) -> bool:
     return _follows(title.number, _place(passage)) and (_is_plainly_heading(title) or is_in_title_case)
 
 
-def _has_body(passage: Passage, lines: Sequence[Line]) -> bool:
+def _has_body(passage: EligibilityChapter, lines: Sequence[ProtocolLine]) -> bool:
     """A table of contents may have lost its page numbers."""
     titles = {title.index for title in passage.titles}
     return any(
@@ -290,16 +294,16 @@ def _has_body(passage: Passage, lines: Sequence[Line]) -> bool:
     )
 
 
-def _chosen(passages: Sequence[Passage]) -> list[Passage]:
+def _chosen(passages: Sequence[EligibilityChapter]) -> list[EligibilityChapter]:
     """For each section its passages of the best rank: one for each number, or the longest where they have none."""
-    chosen: dict[int, Passage] = {}
+    chosen: dict[int, EligibilityChapter] = {}
     for section in ("inclusion", "exclusion", None):
         # What is only called "Eligibility" is read if it has to stand for the inclusion criteria.
         fitting = [p for p in passages if (section in p.opens if section else not p.opens)]
         if not fitting or (section is None and any("inclusion" in p.opens for p in chosen.values())):
             continue
         best = max(passage.rank for passage in fitting)
-        places: dict[object, Passage] = {}
+        places: dict[object, EligibilityChapter] = {}
         for passage in sorted((p for p in fitting if p.rank == best), key=_worth):
             first = passage.titles[0]
             places[first.number or (first.level is not None and first.index)] = passage
@@ -307,6 +311,6 @@ def _chosen(passages: Sequence[Passage]) -> list[Passage]:
     return [chosen[start] for start in sorted(chosen)]
 
 
-def _worth(passage: Passage) -> tuple[bool, int]:
+def _worth(passage: EligibilityChapter) -> tuple[bool, int]:
     """A list of amendments, which comes first, quotes the numbers of the sections that it changes."""
     return passage.is_closed, passage.start if passage.titles[0].number else passage.stop - passage.start

@@ -30,7 +30,7 @@ def _encloses(outer: Heading, section: Heading) -> bool:
     return bool(cues.CANCER_SECTION.fullmatch(outer.label)) and bool(cues.SECTION_NAME.search(section.label))
 
 
-class Outline:
+class HeadingOutline:
     def __init__(self, given: Section = "unknown") -> None:
         """`given` is the section of whatever stands under no heading that names one."""
         self._given = given

@@ -13,7 +13,7 @@ from eligo.documents.splitting.blocks import open_block, read_lines
 from eligo.documents.splitting.excerpting import excerpt
 from eligo.documents.splitting.headings import LONGEST_HEADING, may_name_section, read_section, stated_section
 from eligo.documents.splitting.nesting import Nesting, is_deeper, is_lead_in
-from eligo.documents.splitting.outline import Outline
+from eligo.documents.splitting.outline import HeadingOutline
 from eligo.documents.splitting.pieces import Piece, read_pieces
 from eligo.documents.splitting.placing import mark_headings
 
@@ -93,7 +93,7 @@ def _is_placeholder(pieces: list[Piece]) -> bool:
 
 
 def _criteria(pieces: list[Piece], given: Section, max_depth: int) -> tuple[Criterion, ...]:
-    outline, nesting = Outline(given), Nesting()
+    outline, nesting = HeadingOutline(given), Nesting()
     criteria: list[Criterion] = []
     arms: list[Arm | None] = []
     in_doubt = False

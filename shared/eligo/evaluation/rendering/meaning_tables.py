@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eligo.evaluation.rendering.tables import PRF, Table, confusions, decimal, percent, score_rows
-from eligo.evaluation.report import FormScores, Meaning, Report
+from eligo.evaluation.report import FormScores, MeaningScores, Report
 from eligo.evaluation.scores import share
 
 _OUTCOMES = {
@@ -26,7 +26,7 @@ def meaning_tables(report: Report, limit: int) -> Iterator[Table]:
         yield _disagreements(meaning.forms, limit)
 
 
-def _attributes(meaning: Meaning) -> Table:
+def _attributes(meaning: MeaningScores) -> Table:
     named = {"Negation": meaning.negation, "Values": meaning.values, "Windows": meaning.windows}
     rows = score_rows((name, score) for name, score in (named | {"Concepts": meaning.concepts}).items() if score)
     note = "Roles, negation and concepts are scored on aligned entities."

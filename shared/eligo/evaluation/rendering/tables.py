@@ -7,7 +7,7 @@ from itertools import islice
 
 from eligo.evaluation.alignment import MatchKind
 from eligo.evaluation.protocols import PROTOCOLS
-from eligo.evaluation.report import Difference, Interval, PatternCount, Report, Unexplained
+from eligo.evaluation.report import F1Difference, Interval, PatternCount, Report, Unexplained
 from eligo.evaluation.scores import Score, commonest_first, share
 from eligo.evaluation.terms import ABSORPTIONS_TO_JUDGE
 
@@ -98,7 +98,7 @@ def comparison(report: Report) -> Table | None:
     if not (compared := report.comparison):
         return None
 
-    def row(name: str, found: Difference) -> list[str]:
+    def row(name: str, found: F1Difference) -> list[str]:
         p_value = UNDEFINED if found.p_value is None else f"{found.p_value:.2g}"
         f1s = [decimal(found.predicted.f1), decimal(found.baseline.f1)]
         return [name, *f1s, _signed(found.difference), _interval(found.interval), p_value]

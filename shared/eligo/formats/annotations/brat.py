@@ -12,9 +12,9 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Relation, Role
 from eligo.documents.scope import Subject
 from eligo.documents.span import Span
-from eligo.documents.standoff import Argument, Event, Link, Remark, Standoff
+from eligo.documents.standoff import Argument, BratEvent, BratLink, Remark, Standoff
 from eligo.formats.annotations.mentions import check_count, checked, in_order, is_at_its_offsets
-from eligo.formats.source import BOM, Reading, Record, failure, inner_path
+from eligo.formats.source import BOM, InputState, Record, failure, inner_path
 
 # brat allows no line end inside a span, so the writer cuts such a span there and sets this attribute.
 WRAPPED = "Wrapped"
@@ -43,8 +43,8 @@ class _Annotations:
     name: str
     entities: list[Entity] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list)
+    links: list[BratLink] = field(default_factory=list)
+    events: list[BratEvent] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     passed_over: int = 0
@@ -69,13 +69,13 @@ class _Annotations:
         if id[0] == "T":
             self._add_entity(id, body.strip(), tail, f"{self.name}, line {line}")
         elif id == "*":
-            self.links.append(Link(id=id, type=type, arguments=tuple(("", member) for member in rest)))
+            self.links.append(BratLink(id=id, type=type, arguments=tuple(("", member) for member in rest)))
         elif id[0] == "R":
             first, second = map(_argument, rest)
-            self.links.append(Link(id=id, type=type, arguments=(first, second)))
+            self.links.append(BratLink(id=id, type=type, arguments=(first, second)))
         elif id[0] == "E":
             type, trigger = _argument(type)
-            self.events.append(Event(id=id, type=type, trigger=trigger, arguments=tuple(map(_argument, rest))))
+            self.events.append(BratEvent(id=id, type=type, trigger=trigger, arguments=tuple(map(_argument, rest))))
         else:
             target, *value = rest
             self.remarks.append(Remark(id=id, type=type, target=target, value=" ".join(value) or None, text=tail))
@@ -94,7 +94,7 @@ class _Annotations:
             self.warnings.append(f"{place}: {id} covers no text, so it is left out.")
 
 
-def read_pair(text: str, text_name: str, annotations: str, name: str, reading: Reading) -> Record:
+def read_pair(text: str, text_name: str, annotations: str, name: str, reading: InputState) -> Record:
     """The document of a .txt file, decoded with any byte-order mark kept, and of its .ann file called `name`."""
     id = inner_path(text_name).stem
     parsed = _Annotations(name)
@@ -111,7 +111,7 @@ def read_pair(text: str, text_name: str, annotations: str, name: str, reading: R
         return failure(name, error, id=id, text=text)
 
 
-def implied_relations(link: Link, extents: Mapping[str, Span], triggers: Mapping[str, str]) -> list[Relation]:
+def implied_relations(link: BratLink, extents: Mapping[str, Span], triggers: Mapping[str, str]) -> list[Relation]:
     """What a link says about entities. An event stands for its trigger; an n-ary line is a chain in text order."""
     ends = [triggers.get(target, target) for _, target in link.arguments]
     if link.id == "*":
@@ -179,7 +179,7 @@ def _as_annotated(text: str, entities: Sequence[Entity]) -> str:
     return max(text[1:], text, key=lambda candidate: sum(is_at_its_offsets(entity, candidate) for entity in sample))
 
 
-def _document(id: str, text: str, parsed: _Annotations, reading: Reading) -> Document:
+def _document(id: str, text: str, parsed: _Annotations, reading: InputState) -> Document:
     wrapped = {remark.target for remark in parsed.remarks if remark.type == WRAPPED}
     entities = [replace(e, spans=_rejoined(e.spans, text)) if e.id in wrapped else e for e in parsed.entities]
     entities = _with_attributes(entities, parsed)

@@ -8,7 +8,16 @@ from eligo.core.limits import Limits
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.formats.annotations.tagging import TAG, TaggedText
-from eligo.formats.source import NOT_UTF8, Record, Source, as_text, bounded_lines, failure, is_undecoded, text_too_long
+from eligo.formats.source import (
+    NOT_UTF8,
+    Record,
+    SourceFile,
+    as_text,
+    bounded_lines,
+    failure,
+    is_undecoded,
+    text_too_long,
+)
 
 SECOND_COLUMN = "there is more than one tag column, and only the last was read."
 # CoNLL-2003's chunks, such as B-NP, are grammar.
@@ -67,7 +76,7 @@ class _Draft:
             if not self.other_tags and any(map(_ENTITY_TAG.fullmatch, others[:-1])):
                 self.other_tags = number
 
-    def record(self, source: Source, number: int) -> Record:
+    def record(self, source: SourceFile, number: int) -> Record:
         id, place = self.id or source.numbered(number), source.place(self.line)
         if self.fault:
             return failure(source.place(self.fault[0]), self.fault[1], id=id)
@@ -82,12 +91,12 @@ class _Draft:
         return place, Document(id=id, text=text, entities=entities, warnings=tuple(warnings))
 
 
-def read_conll(source: Source) -> Iterator[Record]:
+def read_conll(source: SourceFile) -> Iterator[Record]:
     for number, draft in enumerate((draft for draft in _drafts(source) if draft.line), 1):
         yield draft.record(source, number)
 
 
-def _drafts(source: Source) -> Iterator[_Draft]:
+def _drafts(source: SourceFile) -> Iterator[_Draft]:
     """`-DOCSTART-` or `# id = …` begins a document. Until one is seen, each sentence is a document."""
     draft, marked = _Draft(), False
     with as_text(source.stream) as text:

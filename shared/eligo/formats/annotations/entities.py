@@ -25,12 +25,12 @@ UNPLACED = re.compile(r": ([0-9]+) of [0-9]+ entities have no offsets and are no
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedEntities:
     entities: tuple[Entity, ...]
     warnings: tuple[str, ...]
 
 
-def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
+def read_entities(items: Sequence[Any], text: str, place: str) -> PlacedEntities:
     """Raises msgspec.ValidationError or InputError if an item is no entity."""
     check_count(
         sum(
@@ -42,7 +42,7 @@ def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
     entities = [entity for number, item in enumerate(items, 1) for entity in _entities(item, number)]
     adrift = [entity for entity in entities if not entity.spans]
     if not adrift:
-        return Placed(tuple(entities), ())
+        return PlacedEntities(tuple(entities), ())
     if len(adrift) > _MOST_TO_PLACE:
         raise InputError(f"more than the limit of {_MOST_TO_PLACE:,} entities have no offsets.")
     placer = _Placer(text)
@@ -52,7 +52,7 @@ def read_entities(items: Sequence[Any], text: str, place: str) -> Placed:
         f"{place}: {len(lost)} of {len(entities)} entities have no offsets and are not in the text, "
         f"so they are left out: {', '.join(lost[:_MOST_QUOTED])}."
     )
-    return Placed(tuple(entity for entity in placed if entity.spans), (warning,) if lost else ())
+    return PlacedEntities(tuple(entity for entity in placed if entity.spans), (warning,) if lost else ())
 
 
 def is_entity(item: Any) -> bool:

@@ -20,10 +20,10 @@ from eligo.formats.readers import NEED_RANDOM_ACCESS, OFFICE_READERS, READERS
 from eligo.formats.source import (
     BOM,
     HEAD_BYTES,
+    InputState,
     LimitError,
-    Reading,
     Record,
-    Source,
+    SourceFile,
     failure,
     head,
     inner_path,
@@ -41,14 +41,14 @@ _MOST_EXPANSION = 500
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class MemberFile:
     """A file among several. `name` includes the folders and archives around it."""
 
     name: str
     open: Callable[[], BinaryIO]
 
 
-def read_file(source: Source) -> Iterator[Record]:
+def read_file(source: SourceFile) -> Iterator[Record]:
     """Raises InputError if the file gives no record at all. A fault after the first record is one more record."""
     any_read = False
     try:
@@ -64,9 +64,9 @@ def read_file(source: Source) -> Iterator[Record]:
         raise InputError(f"{source.name}: holds no trials.")
 
 
-def read_members(members: Callable[[], Iterable[Member]], reading: Reading, depth: int = 0) -> Iterator[Record]:
+def read_members(members: Callable[[], Iterable[MemberFile]], reading: InputState, depth: int = 0) -> Iterator[Record]:
     """The records of several files, in which a bad file is one bad record. The files are listed twice."""
-    annotations: dict[str, Member] = {}
+    annotations: dict[str, MemberFile] = {}
     aact_signs = set()
     for member in members():
         if member.name.lower().endswith(".ann"):
@@ -91,7 +91,9 @@ def _is_other_aact_table(name: str, signs: set[str]) -> bool:
     return bool(slash) and file != _AACT_CRITERIA and all(f"{folder}/{sign}" in signs for sign in _AACT_SIGNS)
 
 
-def _read_member(member: Member, annotations: Member | None, reading: Reading, depth: int) -> Iterator[Record]:
+def _read_member(
+    member: MemberFile, annotations: MemberFile | None, reading: InputState, depth: int
+) -> Iterator[Record]:
     try:
         if annotations:
             text = _member_text(member, reading.limits)
@@ -99,14 +101,16 @@ def _read_member(member: Member, annotations: Member | None, reading: Reading, d
             yield brat.read_pair(text, member.name, lines, annotations.name, reading)
         else:
             with _damage_reported(member.name), member.open() as stream:
-                yield from read_file(Source(stream=stream, name=member.name, reading=reading, depth=depth, alone=False))
+                yield from read_file(
+                    SourceFile(stream=stream, name=member.name, reading=reading, depth=depth, alone=False)
+                )
     except LimitError:
         raise
     except InputError as error:
         yield _failed_file(member.name, str(error), id=inner_path(member.name).stem)
 
 
-def _member_text(member: Member, limits: Limits, *, annotations: bool = False) -> str:
+def _member_text(member: MemberFile, limits: Limits, *, annotations: bool = False) -> str:
     with _damage_reported(member.name), member.open() as stream:
         return whole_text(stream, member.name, limits, annotations=annotations)
 
@@ -117,7 +121,7 @@ def _failed_file(name: str, message: str, id: str) -> Record:
     return place, replace(document, error=printable(message))
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _records(source: SourceFile) -> Iterator[Record]:
     start = head(source.stream)
     if start.startswith((b"\x1f\x8b", b"PK\3\4", b"PK\5\6")):
         if source.depth >= source.limits.archive_depth:
@@ -131,7 +135,7 @@ def _records(source: Source) -> Iterator[Record]:
     return _unless_hopeless(_read_as(detect(source, start), source), source.name)
 
 
-def _read_as(format_name: str, source: Source) -> Iterator[Record]:
+def _read_as(format_name: str, source: SourceFile) -> Iterator[Record]:
     with random_access(source) if format_name in NEED_RANDOM_ACCESS else nullcontext(source.stream) as stream:
         yield from READERS[format_name](replace(source, stream=stream))
 
@@ -155,7 +159,7 @@ def _check_expansion(name: str, unpacked: int, packed: int) -> None:
 
 
 @contextmanager
-def gunzipped(source: Source) -> Iterator[Source]:
+def gunzipped(source: SourceFile) -> Iterator[SourceFile]:
     """The content of a gzip file, within the limits on what it unpacks to."""
     with (
         _damage_reported(source.name),
@@ -165,12 +169,12 @@ def gunzipped(source: Source) -> Iterator[Source]:
         yield replace(source, stream=cast(BinaryIO, stream), depth=source.depth + 1)
 
 
-def _read_gzip(source: Source) -> Iterator[Record]:
+def _read_gzip(source: SourceFile) -> Iterator[Record]:
     with gunzipped(source) as content:
         yield from _records(content)
 
 
-def _read_zip(source: Source) -> Iterator[Record]:
+def _read_zip(source: SourceFile) -> Iterator[Record]:
     refusal = too_many_files(source.name, source.limits)
     with random_access(source) as stream, open_zip(stream, source.limits.archive_members, refusal) as archive:
         entries = archive.filelist
@@ -186,11 +190,11 @@ def _read_zip(source: Source) -> Iterator[Record]:
             _check_expansion(name, entry.file_size, entry.compress_size)
             return open_member(archive, entry, name)
 
-        def members() -> Iterator[Member]:
+        def members() -> Iterator[MemberFile]:
             for entry in entries:
                 if not is_litter(member_name(entry)):
                     name = f"{source.name}/{member_name(entry)}"
-                    yield Member(name, partial(open_entry, entry, name))
+                    yield MemberFile(name, partial(open_entry, entry, name))
 
         yield from read_members(members, source.reading, source.depth + 1)
 
@@ -207,7 +211,7 @@ def _damage_reported(name: str) -> Iterator[None]:
 class _Metered(io.RawIOBase):
     """Counts what gzip unpacks to, which unlike a zip it does not state beforehand."""
 
-    def __init__(self, content: gzip.GzipFile, source: Source) -> None:
+    def __init__(self, content: gzip.GzipFile, source: SourceFile) -> None:
         self._content = content
         self._source = source
         self._counted = 0

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
 from eligo.core.errors import InputError
-from eligo.formats.source import Source
+from eligo.formats.source import SourceFile
 
 _ENCRYPTED = 0x1
 _DIRECTORY_ENTRY = b"PK\1\2"
@@ -65,7 +65,7 @@ def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, label: str) -
 
 
 @contextmanager
-def random_access(source: Source) -> Iterator[BinaryIO]:
+def random_access(source: SourceFile) -> Iterator[BinaryIO]:
     """A step back in a packed stream unpacks it from the start again, so a file within an archive is copied first."""
     if not source.depth:
         yield source.stream

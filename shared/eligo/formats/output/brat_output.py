@@ -11,7 +11,7 @@ from itertools import count
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
-from eligo.documents.standoff import Event, Link, Remark, Standoff
+from eligo.documents.standoff import BratEvent, BratLink, Remark, Standoff
 from eligo.formats.annotations.brat import (
     EXPORTED,
     LINE_END,
@@ -163,7 +163,7 @@ def _cut_at_line_ends(spans: Sequence[Span], text: str) -> tuple[Span, ...]:
     return tuple(pieces)
 
 
-def _links(document: Document, standoff: Standoff, renamed: dict[str, str]) -> Iterator[Link]:
+def _links(document: Document, standoff: Standoff, renamed: dict[str, str]) -> Iterator[BratLink]:
     """The lines that were read, where the document's relations still bear them out, and one for each other relation."""
     extents = extents_of(document.entities)
     triggers = {event.id: event.trigger for event in standoff.events}
@@ -178,7 +178,7 @@ def _links(document: Document, standoff: Standoff, renamed: dict[str, str]) -> I
     for relation in relations:
         if relation not in written and relation.source in renamed and relation.target in renamed:
             arguments = ("Arg1", renamed[relation.source]), ("Arg2", renamed[relation.target])
-            yield Link(id=next(fresh), type=relation.type, arguments=arguments)
+            yield BratLink(id=next(fresh), type=relation.type, arguments=arguments)
 
 
 def _without_loose_ends(standoff: Standoff, entities: Sequence[Entity]) -> Standoff:
@@ -209,7 +209,7 @@ def _lines(text: str, entities: Sequence[Entity], standoff: Standoff) -> Iterato
         yield line if remark.text is None else f"{line}\t{_one_line(remark.text)}"
 
 
-def _line(annotation: Event | Link | Remark, words: Sequence[str]) -> str:
+def _line(annotation: BratEvent | BratLink | Remark, words: Sequence[str]) -> str:
     return f"{_word(annotation.id)}\t{' '.join(map(_word, words))}"
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from eligo.core.errors import InputError
 from eligo.formats.protocols.pages import Page, PrintedLine, paragraphs_of
 from eligo.formats.protocols.sections import MOST_CHARACTERS, protocol_record, too_long
-from eligo.formats.source import Record, Source, printable
+from eligo.formats.source import Record, SourceFile, printable
 
 _MOST_PAGES = 3_000
 # A scanner may stamp each page with a line of real text.
@@ -24,7 +24,7 @@ _HYPHENS = "\x02\ufffe"
 _LIBRARY = threading.Lock()
 
 
-def read_pdf(source: Source) -> Iterator[Record]:
+def read_pdf(source: SourceFile) -> Iterator[Record]:
     with _LIBRARY:
         pages = list(_pages(source))
     paragraphs = list(paragraphs_of(pages))
@@ -37,7 +37,7 @@ def read_pdf(source: Source) -> Iterator[Record]:
     yield protocol_record(paragraphs, source, blank_pages=[n for n in range(1, len(pages) + 1) if n not in filled])
 
 
-def _pages(source: Source) -> Iterator[Page]:
+def _pages(source: SourceFile) -> Iterator[Page]:
     # Imported here, as few inputs need it.
     import pypdfium2
 

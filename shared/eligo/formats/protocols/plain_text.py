@@ -9,13 +9,13 @@ from eligo.documents.splitting.chapters import read_chapters, typed_lines
 from eligo.formats.names import OTHER_IDS, lists_ids, lists_other_ids
 from eligo.formats.protocols.pages import Page, PrintedLine, paragraphs_of
 from eligo.formats.protocols.sections import MOST_CHARACTERS, Paragraph, protocol_record
-from eligo.formats.source import BOM, Record, Source, as_text, text_too_long, whole_text
+from eligo.formats.source import BOM, Record, SourceFile, as_text, text_too_long, whole_text
 
 # As if typed, in points.
 _WIDTH, _HEIGHT = 6, 12
 
 
-def read_text(source: Source) -> Iterator[Record]:
+def read_text(source: SourceFile) -> Iterator[Record]:
     limit = source.limits.document_characters
     with as_text(source.stream) as file:
         if len(file.read(max(limit, MOST_CHARACTERS) + 1)) > max(limit, MOST_CHARACTERS):

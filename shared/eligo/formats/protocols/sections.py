@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.documents.splitting.chapters import Line, Passage, read_chapters
+from eligo.documents.splitting.chapters import EligibilityChapter, ProtocolLine, read_chapters
 from eligo.documents.splitting.headings import read_subheading
-from eligo.formats.source import Record, Source
+from eligo.formats.source import Record, SourceFile
 
 # A protocol of 300 pages has about 700,000.
 MOST_CHARACTERS = 5_000_000
@@ -23,7 +23,7 @@ _SIDE_BY_SIDE = re.compile(
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Paragraph:
-    """`text` starts with its number or bullet, `indent` points from the margin. `level` is as in a `Line`."""
+    """`text` starts with its number or bullet, `indent` points from the margin. `level` is as in a `ProtocolLine`."""
 
     text: str
     indent: float = 0
@@ -33,9 +33,9 @@ class Paragraph:
     weight: float = 0
 
 
-def protocol_record(paragraphs: Sequence[Paragraph], source: Source, *, blank_pages: Sequence[int] = ()) -> Record:
+def protocol_record(paragraphs: Sequence[Paragraph], source: SourceFile, *, blank_pages: Sequence[int] = ()) -> Record:
     """Its warnings say what was taken. `blank_pages` are those of a PDF that have no text."""
-    chapters = read_chapters([Line(paragraph.text, paragraph.level) for paragraph in paragraphs])
+    chapters = read_chapters([ProtocolLine(paragraph.text, paragraph.level) for paragraph in paragraphs])
     whole = "\n".join(paragraph.text for paragraph in paragraphs)
     if not chapters.taken and _SIDE_BY_SIDE.search(whole):
         raise _side_by_side(source)
@@ -82,7 +82,7 @@ def too_long(name: str) -> InputError:
     return InputError(f"{name}: has more text than the limit of {MOST_CHARACTERS:,} characters for a protocol.")
 
 
-def _set_like_its_heading(passage: Passage, paragraphs: Sequence[Paragraph]) -> str | None:
+def _set_like_its_heading(passage: EligibilityChapter, paragraphs: Sequence[Paragraph]) -> str | None:
     """Without numbers or styles, a chapter's heading cannot be told from that of a group of criteria."""
     if passage.titles[0].is_formal:
         return None
@@ -94,14 +94,14 @@ def _set_like_its_heading(passage: Passage, paragraphs: Sequence[Paragraph]) -> 
     return next((text for text in alike if not read_subheading(text)), None)
 
 
-def _side_by_side(source: Source) -> InputError:
+def _side_by_side(source: SourceFile) -> InputError:
     return InputError(
         f"{source.name}: its inclusion and exclusion criteria stand side by side, and cannot be told apart. "
         "Copy each column into a text file under its heading."
     )
 
 
-def _parts(passages: Sequence[Passage], paragraphs: Sequence[Paragraph]) -> Iterator[list[Paragraph]]:
+def _parts(passages: Sequence[EligibilityChapter], paragraphs: Sequence[Paragraph]) -> Iterator[list[Paragraph]]:
     """Where sections of one name come twice, the heading above each says which part of the study it is for."""
     repeats = len({passage.titles[0].words.lower() for passage in passages}) < len(passages)
     above = None
@@ -144,7 +144,7 @@ def _pages(paragraphs: Iterable[Paragraph]) -> tuple[int, int] | None:
     return (min(pages), max(pages)) if pages else None
 
 
-def _named(passages: Sequence[Passage], paragraphs: Sequence[Paragraph]) -> str:
+def _named(passages: Sequence[EligibilityChapter], paragraphs: Sequence[Paragraph]) -> str:
     names = []
     for passage in passages[:_MOST_NAMED]:
         name = ", ".join(f"“{title.label}”" for title in passage.titles[:_MOST_NAMED])

@@ -9,7 +9,7 @@ from eligo.documents.splitting.chapters import is_known_heading, names_section
 from eligo.formats.archives.office import checked_parts, damage_reported
 from eligo.formats.protocols.sections import Paragraph, protocol_record, within_size
 from eligo.formats.protocols.word_numbering import Element, Looks, W, is_on, setting
-from eligo.formats.source import Record, Source
+from eligo.formats.source import Record, SourceFile
 
 _SIGNS = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
 _STRUCK_OUT = (f"{W}del", f"{W}moveFrom")
@@ -19,7 +19,7 @@ _POINTS_FOR_A_SPACE = 4
 _NO_WORD = re.compile(r"[\W_]*|(?:\W*(?:yes|no|n/?a))+\W*", re.IGNORECASE)
 
 
-def read_word(source: Source) -> Iterator[Record]:
+def read_word(source: SourceFile) -> Iterator[Record]:
     # Imported here, as few inputs need it.
     import docx
     from docx.opc.constants import RELATIONSHIP_TYPE

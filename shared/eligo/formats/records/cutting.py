@@ -11,7 +11,7 @@ from typing import NoReturn, TextIO
 
 from eligo.core.errors import InputError
 from eligo.formats.names import find_columns, trial_columns
-from eligo.formats.source import Source, record_too_long, too_deep
+from eligo.formats.source import SourceFile, record_too_long, too_deep
 
 # The keys under which a reply of the registry's API, or a request to Eligo's, lists its records.
 LIST_KEYS = ("studies", "documents")
@@ -39,7 +39,7 @@ def is_deeper(record: str, limit: int) -> bool:
 class JsonCutter:
     """Yields each item of an array or of a listing object, and any other value whole. Values may follow each other."""
 
-    def __init__(self, text: TextIO, source: Source, line: int = 1) -> None:
+    def __init__(self, text: TextIO, source: SourceFile, line: int = 1) -> None:
         self._text = text
         self._source = source
         self._buffer = ""

@@ -10,7 +10,7 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.formats.records.cutting import LIST_KEYS, JsonCutter
 from eligo.formats.records.objects import guessed_id, read_record
-from eligo.formats.source import BOM, Record, Source, as_text, bounded_lines, failure, record_too_long
+from eligo.formats.source import BOM, Record, SourceFile, as_text, bounded_lines, failure, record_too_long
 from eligo.formats.tables.parquet import column_names, parquet_rows
 from eligo.formats.tables.trials import read_trial_table
 
@@ -18,13 +18,13 @@ _LISTING = re.compile(r'\s*(?:\[\s*\{|\{(?:\s*"\w+"\s*:[^,\[{]*,){0,3}\s*"(?:' +
 _NESTED_KEYS = re.compile(r"entities|tokens|words|spans|labels?|protocolSection|participants|(?:in|ex)clusion.*")
 
 
-def read_json(source: Source) -> Iterator[Record]:
+def read_json(source: SourceFile) -> Iterator[Record]:
     with as_text(source.stream) as text:
         for number, (line, record) in enumerate(JsonCutter(text, source), 1):
             yield read_record(record, source.place(line), number, source)
 
 
-def read_json_lines(source: Source) -> Iterator[Record]:
+def read_json_lines(source: SourceFile) -> Iterator[Record]:
     limit, numbers = source.limits.record_characters, count(1)
     with as_text(source.stream) as text:
         for line_number, line in enumerate(bounded_lines(text, limit), 1):
@@ -40,7 +40,7 @@ def read_json_lines(source: Source) -> Iterator[Record]:
                 yield read_record(record.removesuffix(","), place, next(numbers), source)
 
 
-def _listed(line: str, line_number: int, numbers: Iterator[int], source: Source) -> Iterator[Record]:
+def _listed(line: str, line_number: int, numbers: Iterator[int], source: SourceFile) -> Iterator[Record]:
     """The records of a line that holds a whole array or page."""
     place = source.place(line_number)
     try:
@@ -50,7 +50,7 @@ def _listed(line: str, line_number: int, numbers: Iterator[int], source: Source)
         yield failure(place, str(error).removeprefix(f"{place}: "))
 
 
-def read_parquet(source: Source) -> Iterator[Record]:
+def read_parquet(source: SourceFile) -> Iterator[Record]:
     """As a table, unless its rows are records with lists of annotations or criteria."""
     if not any(map(_NESTED_KEYS.fullmatch, column_names(source.stream, source.name, nested=True))):
         yield from read_trial_table(source)

@@ -19,7 +19,7 @@ from eligo.formats.refusals import FHIR
 from eligo.formats.registries.clinicaltrials import Study, study_document
 from eligo.formats.registries.fields import bulleted
 from eligo.formats.registries.named_fields import document_of
-from eligo.formats.source import NOT_UTF8, Record, Source, failure, is_undecoded, text_too_long, too_deep
+from eligo.formats.source import NOT_UTF8, Record, SourceFile, failure, is_undecoded, text_too_long, too_deep
 
 _Members = Mapping[str, msgspec.Raw]
 
@@ -33,7 +33,7 @@ _ID_IN_WRECK = re.compile(r'"(?:id|nctId)"\s*:\s*"([^"\\]{1,200})"')
 _SECTIONS = ("inclusion", "exclusion")
 
 
-def read_record(record: str, place: str, number: int, source: Source) -> Record:
+def read_record(record: str, place: str, number: int, source: SourceFile) -> Record:
     """`number` counts the file's records, and names one from an annotation tool that has no id."""
     id, text = guessed_id(record), ""
     try:
@@ -81,7 +81,7 @@ def guessed_id(record: str) -> str | None:
     return found[1] if found else None
 
 
-def _members(record: str, source: Source) -> _Members:
+def _members(record: str, source: SourceFile) -> _Members:
     if is_undecoded(record):
         raise InputError(NOT_UTF8)
     if not record.startswith("{"):
@@ -94,7 +94,7 @@ def _members(record: str, source: Source) -> _Members:
     return members
 
 
-def _has_text(members: _Members, source: Source) -> bool:
+def _has_text(members: _Members, source: SourceFile) -> bool:
     return (source.reading.options.text_column or "text") in members
 
 
@@ -118,7 +118,7 @@ def _from_a_tool(record: str, members: _Members) -> Json | None:
     return {"remarks": [], **(rewrite or dict)({key: value for key, value in whole.items() if key != "remarks"})}
 
 
-def _plain_document(members: _Members, spare_id: str | None, number: int, place: str, source: Source) -> Document:
+def _plain_document(members: _Members, spare_id: str | None, number: int, place: str, source: SourceFile) -> Document:
     """The id, the text and the registry's fields, which may go by the names of a table's columns."""
     options = source.reading.options
     keys = _keys(members, source)
@@ -144,7 +144,7 @@ def _plain_document(members: _Members, spare_id: str | None, number: int, place:
     return replace(document_of(str(id), cells, place), id=str(id))
 
 
-def _keys(members: _Members, source: Source) -> dict[str, str]:
+def _keys(members: _Members, source: SourceFile) -> dict[str, str]:
     options = source.reading.options
     if not (options.id_column or options.text_column) and members.keys() - _FIELDS - {"section"} == {"id", "text"}:
         return {key: key for key in ("id", "text", "section") if key in members}
@@ -180,7 +180,7 @@ def _whole(scalar: str | float | None) -> str | float | None:
     return int(scalar) if isinstance(scalar, float) and scalar.is_integer() else scalar
 
 
-def _annotated(plain: Document, given: _Members, place: str, source: Source) -> Document:
+def _annotated(plain: Document, given: _Members, place: str, source: SourceFile) -> Document:
     if len(plain.text) > source.limits.document_characters:
         raise InputError(text_too_long(source.limits))
     check_count(sum(bytes(value).count(b"{") for value in given.values()))

@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 
 from eligo.formats.registries.fields import ages_of_bands, joined_sections, trial_document
-from eligo.formats.source import NOT_UTF8, Record, Source, as_text, bounded_lines, failure, is_undecoded, text_too_long
+from eligo.formats.source import (
+    NOT_UTF8,
+    Record,
+    SourceFile,
+    as_text,
+    bounded_lines,
+    failure,
+    is_undecoded,
+    text_too_long,
+)
 
 _OPENING = re.compile(r"EudraCT Number: *([0-9]{4}-[0-9]{6}-[0-9]{2})")
 _FIELD = re.compile(r"(?P<code>[A-Z](?:\.[0-9]{1,2})+) +[A-Z][^:]*:? *(?P<value>.*)", re.DOTALL)
@@ -17,7 +26,7 @@ def looks_like_euctr(text: str) -> bool:
     return any(map(_OPENING.match, lines[:12])) and any(line.startswith("A. Protocol Information") for line in lines)
 
 
-def read_euctr(source: Source) -> Iterator[Record]:
+def read_euctr(source: SourceFile) -> Iterator[Record]:
     """The countries' records of a trial follow each other, and the first that has criteria is read."""
     last = None
     for line, id, fields in _records(source):
@@ -30,7 +39,7 @@ def read_euctr(source: Source) -> Iterator[Record]:
         yield _record(*last, source)
 
 
-def _records(source: Source) -> Iterator[tuple[int, str, dict[str, str]]]:
+def _records(source: SourceFile) -> Iterator[tuple[int, str, dict[str, str]]]:
     start, id, fields, code = 0, "", dict[str, str](), ""
     with as_text(source.stream) as text:
         for number, line in enumerate(bounded_lines(text, source.limits.record_characters), 1):
@@ -54,7 +63,7 @@ def _ends_criteria(line: str) -> bool:
     return bool(re.match(r"E\.[34] Principal|E\.5(?:\.1)? (?:Primary )?[Ee]nd point|E\.6 Scope|F\.1 Age", line))
 
 
-def _record(line: int, id: str, fields: dict[str, str], source: Source) -> Record:
+def _record(line: int, id: str, fields: dict[str, str], source: SourceFile) -> Record:
     place = source.place(line)
     text = joined_sections(fields.get("E.3", "").strip(), fields.get("E.4", "").strip())
     if is_undecoded(text):

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from eligo.core.errors import InputError
 from eligo.formats.registries.named_fields import document_of
-from eligo.formats.source import Record, Source, failure, record_too_long, too_deep
+from eligo.formats.source import Record, SourceFile, failure, record_too_long, too_deep
 
 # For the element that holds a trial, the path within it to each field, in lower case. The id comes first.
 _LAYOUTS: dict[str, dict[tuple[str, ...], str]] = {
@@ -37,7 +37,7 @@ _LAYOUTS: dict[str, dict[tuple[str, ...], str]] = {
 }
 
 
-def read_xml(source: Source) -> Iterator[Record]:
+def read_xml(source: SourceFile) -> Iterator[Record]:
     studies = _Studies(source)
     source.stream.seek(0)
     while True:
@@ -58,7 +58,7 @@ def read_xml(source: Source) -> Iterator[Record]:
 class _Studies:
     """Collects the wanted fields while expat parses, and builds no tree."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         self.found: list[Record] = []
         self.fault: InputError | None = None
         self.count = 0

@@ -47,7 +47,7 @@ class Header:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Row:
+class TableRow:
     """`cells` has a text for each wanted field whose column the table has. `place` is the file and line."""
 
     place: str
@@ -67,7 +67,7 @@ class MissingColumnError(ColumnError):
 
 def read_table(
     stream: BinaryIO, name: str, columns: Columns, required: Collection[str] = (), *, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """The rows under the header, their cells stripped. Raises InputError at a row that cannot be read.
 
     `columns` gives each field the names that its column may have; case, spaces and punctuation do not count.
@@ -81,7 +81,7 @@ def read_table(
 
 def scan_table(
     stream: BinaryIO, name: str, columns: Columns, required: Collection[str] = (), *, limits: Limits = DEFAULT_LIMITS
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """As `read_table`, but cells are untouched, and a row that cannot be read comes with its `problem`."""
     start = head(stream)
     if start.startswith(b"PK\3\4"):
@@ -145,7 +145,7 @@ def _accepted(header: Header | None, name: str, columns: Columns, required: Coll
 
 def _workbook_rows(
     stream: BinaryIO, name: str, columns: Columns, required: Collection[str], limits: Limits
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """The rows of every sheet that has the columns of the sheet that fits best."""
     headers = {
         title: _likeliest(
@@ -166,7 +166,7 @@ def _workbook_rows(
 
 def _parquet_rows(
     stream: BinaryIO, name: str, columns: Columns, required: Collection[str], limits: Limits
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     names = parquet.column_names(stream, name)
     header = _accepted(Header(number=0, names=names, positions=find_columns(names, columns)), name, columns, required)
     rows = parquet.parquet_rows(stream, name, sorted({names[index] for index in header.positions.values()}), limits)
@@ -179,7 +179,7 @@ def _is_like(fields: Collection[str], best: Collection[str], required: Collectio
     return set(fields) >= set(required) and len(fields) >= min(2, len(best))
 
 
-def _body(rows: Iterable[Cells], header: Header, prefix: str) -> Iterator[Row]:
+def _body(rows: Iterable[Cells], header: Header, prefix: str) -> Iterator[TableRow]:
     width = header.width
     for row in rows:
         values = row.values
@@ -193,7 +193,7 @@ def _body(rows: Iterable[Cells], header: Header, prefix: str) -> Iterator[Row]:
             continue
         cells = {field: values[index] if index < len(values) else "" for field, index in header.positions.items()}
         problem = row.problem or _problem(len(values), filled[-1], cells, header)
-        yield Row(place=f"{prefix} {row.number}", cells=cells, header=header, problem=problem, is_short=is_short)
+        yield TableRow(place=f"{prefix} {row.number}", cells=cells, header=header, problem=problem, is_short=is_short)
 
 
 def _problem(length: int, last_filled: int, cells: dict[str, str], header: Header) -> str | None:

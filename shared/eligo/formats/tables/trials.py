@@ -16,9 +16,9 @@ from eligo.formats.options import ReadOptions
 from eligo.formats.registries.aact import with_line_ends
 from eligo.formats.registries.fields import section_named, section_of
 from eligo.formats.registries.named_fields import document_of
-from eligo.formats.source import HEAD_BYTES, Record, Source, failure, printable
+from eligo.formats.source import HEAD_BYTES, Record, SourceFile, failure, printable
 from eligo.formats.tables.criterion_rows import joined_by_trial
-from eligo.formats.tables.rows import Header, MissingColumnError, Row, scan_table, text_header
+from eligo.formats.tables.rows import Header, MissingColumnError, TableRow, scan_table, text_header
 from eligo.formats.tables.separated import Dialect
 
 _SECTIONS = ("inclusion", "exclusion")
@@ -65,7 +65,7 @@ def is_unnamed_table(text: str) -> bool:
     return False
 
 
-def read_trial_table(source: Source) -> Iterator[Record]:
+def read_trial_table(source: SourceFile) -> Iterator[Record]:
     columns = dict(trial_columns(source.reading.options))
     rows = _rows(source, columns)
     first, notes = next(rows), list[str]()
@@ -85,7 +85,7 @@ def read_trial_table(source: Source) -> Iterator[Record]:
         notes = []
 
 
-def _rows(source: Source, columns: Columns) -> Generator[Row, None, None]:
+def _rows(source: SourceFile, columns: Columns) -> Generator[TableRow, None, None]:
     options = source.reading.options
     required = [field for field, chosen in (("id", options.id_column), ("text", options.text_column)) if chosen]
     row = None
@@ -106,7 +106,7 @@ def _other_names(header: Header) -> list[str]:
     return [name for i, name in enumerate(header.names) if name.strip() and i not in header.positions.values()]
 
 
-def _unusual_id(source: Source, first: Row) -> tuple[Columns, list[str]]:
+def _unusual_id(source: SourceFile, first: TableRow) -> tuple[Columns, list[str]]:
     """The one column whose name speaks of a trial's id, and what the user should know."""
     others = _other_names(first.header)
     likely = [name for name in others if speaks_of_an_id(name)]
@@ -122,7 +122,7 @@ def _unusual_id(source: Source, first: Row) -> tuple[Columns, list[str]]:
     return {}, [note] if is_doubtful else []
 
 
-def _may_hide_its_sections(first: Row) -> bool:
+def _may_hide_its_sections(first: TableRow) -> bool:
     text = first.cells.get("text")
     is_one_criterion = text is not None and len(text) < _LONGEST_CRITERION and "clusion criteria" not in text.lower()
     return (
@@ -133,7 +133,7 @@ def _may_hide_its_sections(first: Row) -> bool:
     )
 
 
-def _unusual_section(source: Source, header: Header, columns: Columns) -> Columns:
+def _unusual_section(source: SourceFile, header: Header, columns: Columns) -> Columns:
     """The column whose first cells all say inclusion or exclusion, whatever its name."""
     counts = Counter(map(plain_name, header.names))
     names = [name for name in _other_names(header)[:_MOST_TRIED] if counts[plain_name(name)] == 1]
@@ -150,7 +150,7 @@ def _unusual_section(source: Source, header: Header, columns: Columns) -> Column
     return {}
 
 
-def _has_a_row_for_each_criterion(first: Row) -> bool:
+def _has_a_row_for_each_criterion(first: TableRow) -> bool:
     header = first.header
     if not header.positions.keys() >= {"id", "text"}:
         return False
@@ -159,7 +159,7 @@ def _has_a_row_for_each_criterion(first: Row) -> bool:
     return not is_in_two_columns and (is_named_so or "section" in first.cells or section_of(first.cells) is not None)
 
 
-def _records(rows: Iterable[Row], source: Source, *, by_criterion: bool) -> Iterator[Record]:
+def _records(rows: Iterable[TableRow], source: SourceFile, *, by_criterion: bool) -> Iterator[Record]:
     above: dict[str, str] = {}
     for number, row in enumerate(rows, 1):
         if by_criterion and above and not row.cells["id"].strip():
@@ -190,7 +190,7 @@ def _no_criteria(name: str, header: Header) -> InputError:
     )
 
 
-def _record(row: Row, spare_id: str, limits: Limits) -> Record:
+def _record(row: TableRow, spare_id: str, limits: Limits) -> Record:
     id = row.cells.get("id", "").strip()
     if row.problem:
         return failure(row.place, row.problem, id=id[:200])

@@ -13,7 +13,7 @@ from eligo.jobs.contract import Context, Outcome, Payload
 from eligo.jobs.lexicon.options import LexiconOptions
 from eligo.lexicon.loading import lexicon_version, load_lexicon
 from eligo.lexicon.omop.importing import import_athena, is_athena
-from eligo.lexicon.rrf import Table, open_tables
+from eligo.lexicon.rrf import RrfFile, open_tables
 from eligo.lexicon.umls import import_umls
 
 # Of the progress bar. The rest is indexing.
@@ -48,7 +48,7 @@ def _import(context: Context, files: Sequence[tuple[str, Path]], target: Path) -
     )
 
 
-def _import_umls(context: Context, tables: Sequence[Table], target: Path) -> dict[str, Any]:
+def _import_umls(context: Context, tables: Sequence[RrfFile], target: Path) -> dict[str, Any]:
     limits = context.settings.limits
     card = import_umls(tables, target, limits, lambda share: context.progress(int(share * _READING_PERCENT), 100))
     return {**card, "version": lexicon_version(digest_of(target))}

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import msgspec
 
 from eligo.categories.plots.figures import FIGURES
-from eligo.categories.report import Report
+from eligo.categories.report import TrainingReport
 from eligo.core.errors import InputError
 from eligo.formats.tables import write_csv
 from eligo.jobs.contract import Payload, Result, ResultFormat
 from eligo.jobs.train_categories.options import TrainCategoriesView
 
 
-def _report(job: Result) -> Report:
-    return msgspec.json.decode(next(job.outputs("finish")), type=Report)
+def _report(job: Result) -> TrainingReport:
+    return msgspec.json.decode(next(job.outputs("finish")), type=TrainingReport)
 
 
 def _csv(job: Result, view: TrainCategoriesView) -> Iterator[bytes]:

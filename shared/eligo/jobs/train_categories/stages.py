@@ -24,7 +24,7 @@ from eligo.categories.experiment import (
 )
 from eligo.categories.features import count_features
 from eligo.categories.loading import FORMAT_VERSION, dump_classifier
-from eligo.categories.report import Report, Scores
+from eligo.categories.report import CategoryScores, TrainingReport
 from eligo.categories.training import fit
 from eligo.documents.phrasing import counted
 from eligo.evaluation.labels import LabelDisagreement
@@ -60,7 +60,7 @@ class _Trained:
     file: str
     version: str
     format_version: int
-    test: Scores | None
+    test: CategoryScores | None
     predicted: list[list[str]] = field(default_factory=list)
 
 
@@ -166,7 +166,7 @@ def finish(context: Context, options: TrainCategoriesOptions, payload: Payload) 
         "test": _headline(trained.test) if trained.test else None,
     }
     model = context.publish("model", context.path(trained.file), card, options.name)
-    report = Report(
+    report = TrainingReport(
         model=model,
         name=options.name,
         **facts,  # type: ignore[arg-type]
@@ -226,7 +226,7 @@ def _recipes(options: TrainCategoriesOptions) -> list[Recipe]:
     return list(dict.fromkeys([options.recipe, *(papers if options.experiment else [])]))
 
 
-def _headline(scores: Scores) -> dict[str, object]:
+def _headline(scores: CategoryScores) -> dict[str, object]:
     return {"macro": scores.main.macro, "weighted": scores.main.weighted, "all_labels": scores.all_labels}
 
 

@@ -31,7 +31,7 @@ _ROWS_PER_REPORT = 20_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Table:
+class AthenaFile:
     """One file of the download. `header_line` counts from 1."""
 
     kind: str
@@ -75,7 +75,7 @@ class Table:
 
 
 @contextmanager
-def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[list[Table]]:
+def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[list[AthenaFile]]:
     """The known tables among files, folders and zips. The download's other files are passed over."""
     with ExitStack() as archives:
         tables = []
@@ -87,7 +87,7 @@ def open_tables(files: Sequence[tuple[str, Path]], limits: Limits) -> Iterator[l
         yield tables
 
 
-def _recognise(name: str, size: int, opener: Callable[[], IO[bytes]]) -> Table | None:
+def _recognise(name: str, size: int, opener: Callable[[], IO[bytes]]) -> AthenaFile | None:
     with opener() as stream:
         head = stream.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
     for number, line in enumerate(io.StringIO(head, newline=None), start=1):
@@ -97,7 +97,7 @@ def _recognise(name: str, size: int, opener: Callable[[], IO[bytes]]) -> Table |
             if set(columns[:_TELLING_COLUMNS]) <= set(header):
                 # Athena quotes nothing, and its names hold lone quotation marks. Programs that save it again do quote.
                 quoted = delimiter != "\t" or line.startswith('"')
-                return Table(
+                return AthenaFile(
                     kind=kind,
                     name=name,
                     size=size,

@@ -15,9 +15,9 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
-from eligo.lexicon.omop.athena import Table, open_tables
+from eligo.lexicon.omop.athena import AthenaFile, open_tables
 from eligo.lexicon.omop.similar import index_phrases
-from eligo.lexicon.omop.terms import Origin, terms_of
+from eligo.lexicon.omop.terms import TermOrigin, terms_of
 from eligo.lexicon.omop.vocabulary import APPLICATION_ID, FORMAT_VERSION, LINKED_DOMAINS, SCHEMA
 
 Rows = Iterable[tuple[int, tuple[str, ...]]]
@@ -48,12 +48,12 @@ INSERT OR IGNORE INTO main.concept
     WHERE standard = 'C' AND invalid = '' AND domain = 'Drug' AND id NOT IN (SELECT source FROM maps_to);
 CREATE INDEX units ON concept (id) WHERE domain = 'Unit';
 INSERT INTO route
-    SELECT id, id, iif(standard = 'S', {Origin.NAME}, {Origin.CLASS}), domain, vocabulary FROM main.concept
+    SELECT id, id, iif(standard = 'S', {TermOrigin.NAME}, {TermOrigin.CLASS}), domain, vocabulary FROM main.concept
     WHERE domain IN {LINKED_DOMAINS};
 INSERT INTO route
     SELECT source, target,
         iif((SELECT count(*) FROM maps_to AS other WHERE other.source = maps_to.source) > 1
-            OR source IN (SELECT source FROM mapping WHERE to_value), {Origin.PARTIAL}, {Origin.MAPPED}),
+            OR source IN (SELECT source FROM mapping WHERE to_value), {TermOrigin.PARTIAL}, {TermOrigin.MAPPED}),
         domain, ''
     FROM maps_to CROSS JOIN main.concept ON id = target
     WHERE domain IN {LINKED_DOMAINS} AND source NOT IN (SELECT id FROM main.concept);
@@ -62,7 +62,7 @@ CREATE INDEX staging.route_by_source ON route (source);
 _NAMES = f"""
 SELECT name, target, origin, route.domain, route.vocabulary FROM staging.concept CROSS JOIN route ON source = id
 UNION ALL
-SELECT name, target, max(origin, {Origin.SYNONYM}), domain, vocabulary FROM synonym CROSS JOIN route ON source = id
+SELECT name, target, max(origin, {TermOrigin.SYNONYM}), domain, vocabulary FROM synonym CROSS JOIN route ON source = id
 """
 
 
@@ -109,7 +109,7 @@ def _prepare(database: sqlite3.Connection, staging: Path) -> None:
     database.executescript(SCHEMA + _STAGING)
 
 
-def _stage(database: sqlite3.Connection, tables: list[Table], progress: Callable[[int, int], None]) -> str | None:
+def _stage(database: sqlite3.Connection, tables: list[AthenaFile], progress: Callable[[int, int], None]) -> str | None:
     """Copy the rows that matter into the staging tables, and return the name of Athena's release."""
     total, finished, release = sum(table.size for table in tables), 0, None
 
@@ -131,14 +131,14 @@ def _stage(database: sqlite3.Connection, tables: list[Table], progress: Callable
     return release
 
 
-def _concepts(table: Table, rows: Rows) -> Iterator[tuple[int | str, ...]]:
+def _concepts(table: AthenaFile, rows: Rows) -> Iterator[tuple[int | str, ...]]:
     for line, row in rows:
         cell, name, domain, vocabulary, concept_class, standard, code, invalid = map(str.strip, row)
         concept_id = _concept_id(cell, table, line)
         yield concept_id, name, domain.title(), vocabulary, concept_class, standard.upper(), code, _reason(invalid)
 
 
-def _mappings(table: Table, rows: Rows) -> Iterator[tuple[int, int, bool]]:
+def _mappings(table: AthenaFile, rows: Rows) -> Iterator[tuple[int, int, bool]]:
     for line, (source, target, written, invalid) in rows:
         relationship = written.strip().lower()
         if relationship in ("maps to", "maps to value") and source != target and not _reason(invalid):
@@ -151,7 +151,7 @@ def _reason(cell: str) -> str:
     return reason if len(reason) == 1 and reason.isalpha() else ""
 
 
-def _concept_id(cell: str, table: Table, line: int) -> int:
+def _concept_id(cell: str, table: AthenaFile, line: int) -> int:
     digits = cell.strip().removesuffix(".0")
     if not (digits.isdecimal() and len(digits) <= 18):
         raise InputError(f"{table.name}, line {line}: the concept id {cell[:40]!r} is not a whole number.")
@@ -168,7 +168,7 @@ def _index_terms(database: sqlite3.Connection, progress: Callable[[int, int], No
     database.execute("INSERT OR IGNORE INTO main.term SELECT * FROM staging.term ORDER BY key, concept")
 
 
-def _card(database: sqlite3.Connection, tables: list[Table], release: str | None) -> dict[str, Any]:
+def _card(database: sqlite3.Connection, tables: list[AthenaFile], release: str | None) -> dict[str, Any]:
     domains = dict(database.execute("SELECT domain, count(*) FROM main.concept GROUP BY domain ORDER BY domain"))
     if not domains:
         raise InputError("CONCEPT.csv holds no valid standard concept (standard_concept S).")

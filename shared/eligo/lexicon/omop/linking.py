@@ -11,7 +11,7 @@ from eligo.documents.entity import Concept, Entity
 from eligo.documents.span import Span
 from eligo.lexicon import wording
 from eligo.lexicon.omop import abbreviations
-from eligo.lexicon.omop.naming import EXACT, Concepts, Names, allergen_in, concept_of, distinct, doubted, exact
+from eligo.lexicon.omop.naming import EXACT, ConceptNames, Concepts, allergen_in, concept_of, distinct, doubted, exact
 from eligo.lexicon.omop.overrides import Accepted, ConceptOverrides, SiteSet, read_overrides
 from eligo.lexicon.omop.qualifiers import Spans, coordinations, qualifiers_of, restrictions_of
 from eligo.lexicon.omop.vocabulary import DOMAINS, Vocabulary
@@ -33,7 +33,7 @@ class Linker:
     def __init__(self, vocabulary: Vocabulary, overrides: ConceptOverrides) -> None:
         self.vocabulary = vocabulary
         self._overrides = overrides
-        self._names = Names(vocabulary)
+        self._names = ConceptNames(vocabulary)
         self.version = f"{vocabulary.version}+{overrides.digest}" if overrides.rows else vocabulary.version
 
     def link(self, document: Document) -> Document:

@@ -13,11 +13,11 @@ from pathlib import Path
 from eligo.core.cache import ensure
 from eligo.lexicon import wording
 from eligo.lexicon.omop.similar import index_phrases
-from eligo.lexicon.omop.terms import Origin, terms_of
+from eligo.lexicon.omop.terms import TermOrigin, terms_of
 
 _FILE = "vocabulary.sqlite"
 _NAMES = f"""
-SELECT name, id, iif(standard = 'S', {Origin.NAME}, {Origin.CLASS}), domain, vocabulary FROM concept
+SELECT name, id, iif(standard = 'S', {TermOrigin.NAME}, {TermOrigin.CLASS}), domain, vocabulary FROM concept
 WHERE id IN (SELECT concept FROM old_term)
 """
 # Format 1 took only the "s" off "rashes" and "diagnoses".

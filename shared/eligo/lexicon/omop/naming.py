@@ -8,7 +8,7 @@ from functools import lru_cache
 from eligo.documents.entity import Concept
 from eligo.lexicon import wording
 from eligo.lexicon.omop.abbreviations import spell_out
-from eligo.lexicon.omop.terms import Origin
+from eligo.lexicon.omop.terms import TermOrigin
 from eligo.lexicon.omop.vocabulary import DOMAINS, OmopConcept, Vocabulary
 from eligo.lexicon.things import Thing, is_vague, kinds_of
 from eligo.lexicon.things.spelling import spelt
@@ -16,11 +16,11 @@ from eligo.lexicon.things.spelling import spelt
 Concepts = tuple[Concept, ...]
 
 MATCHES = {
-    Origin.NAME: ("name", 1.0),
-    Origin.SYNONYM: ("synonym", 0.95),
-    Origin.MAPPED: ("mapped", 0.9),
-    Origin.CLASS: ("class", 0.85),
-    Origin.PARTIAL: ("partial", 0.5),
+    TermOrigin.NAME: ("name", 1.0),
+    TermOrigin.SYNONYM: ("synonym", 0.95),
+    TermOrigin.MAPPED: ("mapped", 0.9),
+    TermOrigin.CLASS: ("class", 0.85),
+    TermOrigin.PARTIAL: ("partial", 0.5),
 }
 # The matches that stand for what the words say. Of the others, only "broader" is ever applied.
 EXACT = frozenset({"override", "name", "synonym", "mapped", "class", "ingredient"})
@@ -34,7 +34,7 @@ _ALLERGY = r"(?:allergy|allergies|allergic(?: reactions?)?|hypersensitivity(?: r
 _ALLERGEN = re.compile(rf"{_ALLERGY} (?:to )?(.+)|(.+) {_ALLERGY}", re.IGNORECASE)
 
 
-class Names:
+class ConceptNames:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self.named = lru_cache(50_000)(self._named)
@@ -99,7 +99,7 @@ class Names:
             return distinct(replace(_as_synonym(c), score=_as_synonym(concepts[0]).score) for c in concepts)
         members = (exact(self._in_domain(kind.name, "Drug"))[:1] for kind in kinds_of(thing))
         concepts += [replace(found, match="ingredient") for each in members for found in each if found.match != "class"]
-        return distinct(replace(concept, score=MATCHES[Origin.CLASS][1]) for concept in concepts)
+        return distinct(replace(concept, score=MATCHES[TermOrigin.CLASS][1]) for concept in concepts)
 
     def _termed(self, text: str, entity_type: str) -> Concepts:
         pieces: Concepts = ()
@@ -194,4 +194,4 @@ def _as_synonym(concept: Concept) -> Concept:
 
 
 def _lowered(concept: Concept) -> Concept:
-    return replace(concept, score=round(min(concept.score, MATCHES[Origin.MAPPED][1]) * _LATER_NAME_FACTOR, 3))
+    return replace(concept, score=round(min(concept.score, MATCHES[TermOrigin.MAPPED][1]) * _LATER_NAME_FACTOR, 3))

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from eligo.core.errors import InputError
-from eligo.formats.tables import Row
+from eligo.formats.tables import TableRow
 from eligo.lexicon import wording
-from eligo.lexicon.omop.site_files import Member, read_site_file
+from eligo.lexicon.omop.site_files import SiteConcept, read_site_file
 from eligo.lexicon.omop.vocabulary import DOMAINS, LINKED_DOMAINS, OmopConcept, Vocabulary
 from eligo.lexicon.things.spelling import spelt
 
@@ -83,7 +83,7 @@ def read_overrides(path: Path | None, vocabulary: Vocabulary, accepted: Iterable
     """Several rows for one mention give it several concepts. The file overrules what was accepted."""
     rows: Rows = {}
     for item in read_site_file(path) if path else ():
-        parts = _from_row(item, vocabulary) if isinstance(item, Row) else _from_member(item, vocabulary)
+        parts = _from_row(item, vocabulary) if isinstance(item, TableRow) else _from_member(item, vocabulary)
         for entity_type, part in parts:
             key = wording.key(part.name), entity_type
             rows[key] = _merged(rows[key], part) if key in rows else part
@@ -95,7 +95,7 @@ def read_overrides(path: Path | None, vocabulary: Vocabulary, accepted: Iterable
     return ConceptOverrides(chosen | {key: own for key, own in rows.items() if own.included or not own.excluded})
 
 
-def _from_row(row: Row, vocabulary: Vocabulary) -> Iterator[tuple[str, SiteSet]]:
+def _from_row(row: TableRow, vocabulary: Vocabulary) -> Iterator[tuple[str, SiteSet]]:
     text, entity_type = row.cells["text"], row.cells.get("type", "").title()
     if not wording.key(text):
         raise InputError(f"{row.place}: the mention is empty.")
@@ -106,7 +106,7 @@ def _from_row(row: Row, vocabulary: Vocabulary) -> Iterator[tuple[str, SiteSet]]
     yield entity_type, SiteSet(text, tuple(concepts))
 
 
-def _from_member(member: Member, vocabulary: Vocabulary) -> Iterator[tuple[str, SiteSet]]:
+def _from_member(member: SiteConcept, vocabulary: Vocabulary) -> Iterator[tuple[str, SiteSet]]:
     """A member is for the types of entity that suit its domain, so that glucose the test is not glucose the drug."""
     concept_id = _concept_id(member.concept, member.concept, member.place)
     concepts = vocabulary.standard(concept_id)

@@ -14,7 +14,7 @@ from itertools import groupby
 
 import numpy as np
 
-from eligo.lexicon.omop.terms import Origin
+from eligo.lexicon.omop.terms import TermOrigin
 
 _SCHEMA = """
 CREATE TABLE phrase (number INTEGER PRIMARY KEY, key TEXT);
@@ -22,7 +22,8 @@ CREATE TABLE stem (domain TEXT, stem TEXT, rarity REAL, phrases BLOB, UNIQUE (do
 """
 _PHRASES = f"""
 SELECT DISTINCT domain, length(key) - length(replace(key, ' ', '')) + 1 AS words, key
-FROM main.term JOIN main.concept ON id = term.concept WHERE NOT capitals AND origin != {Origin.PARTIAL} ORDER BY 1, 2, 3
+FROM main.term JOIN main.concept ON id = term.concept WHERE NOT capitals AND origin != {TermOrigin.PARTIAL}
+ORDER BY 1, 2, 3
 """
 # A phrase's number holds its count of words above this many bits, so that picking needs nothing but the numbers.
 _SEQUENCE_BITS, _MOST_WORDS = 27, 31
@@ -61,7 +62,7 @@ def _index_domain(database: sqlite3.Connection, domain: str, phrases: Iterable[t
     database.executemany("INSERT INTO stem VALUES (?, ?, ?, ?)", stems)
 
 
-class Phrases:
+class PhraseIndex:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._rarity = lru_cache(50_000)(self._read_rarity)

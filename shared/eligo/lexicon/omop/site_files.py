@@ -12,7 +12,7 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS
-from eligo.formats.tables import Row, read_table
+from eligo.formats.tables import TableRow, read_table
 from eligo.lexicon.download import damage_reported, members
 
 _TITLE = "The concept overrides"
@@ -41,7 +41,7 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Member:
+class SiteConcept:
     """One concept of a concept set, or of a term that was mapped in Usagi. `name` is the set's or the term's."""
 
     place: str
@@ -67,7 +67,7 @@ class _Item(msgspec.Struct, rename="camel"):
     include_descendants: bool | None = False
 
 
-def read_site_file(path: Path) -> Iterator[Row | Member]:
+def read_site_file(path: Path) -> Iterator[TableRow | SiteConcept]:
     """The rows of a table of overrides, and the members of anything else. A zip may hold several files."""
     with ExitStack() as archives, damage_reported(_TITLE):
         files = list(members(_TITLE, path, archives, DEFAULT_LIMITS))
@@ -86,8 +86,8 @@ def read_site_file(path: Path) -> Iterator[Row | Member]:
                 yield from _from_table(BytesIO(content), name)
 
 
-def _from_table(stream: BinaryIO, name: str) -> Iterator[Row | Member]:
-    mapped: list[Row] = []
+def _from_table(stream: BinaryIO, name: str) -> Iterator[TableRow | SiteConcept]:
+    mapped: list[TableRow] = []
     for row in read_table(stream, name, _COLUMNS, ("text", "concept")):
         if "usagi" in row.cells:
             mapped.append(row)
@@ -99,7 +99,7 @@ def _from_table(stream: BinaryIO, name: str) -> Iterator[Row | Member]:
         yield from _from_usagi(mapped, name)
 
 
-def _from_usagi(rows: list[Row], name: str) -> Iterator[Member]:
+def _from_usagi(rows: list[TableRow], name: str) -> Iterator[SiteConcept]:
     """Only approved mappings to an equal concept count. A term that needs a value beside its concept has none."""
     with_value = {row.cells["text"] for row in rows if "VALUE" in row.cells.get("mapping", "").upper()}
     usable = [
@@ -118,8 +118,8 @@ def _from_usagi(rows: list[Row], name: str) -> Iterator[Member]:
     return (_member(row, row.cells["text"]) for row in usable)
 
 
-def _member(row: Row, name: str, excluded: bool = False, descendants: bool = True) -> Member:
-    return Member(
+def _member(row: TableRow, name: str, excluded: bool = False, descendants: bool = True) -> SiteConcept:
+    return SiteConcept(
         place=row.place,
         name=name,
         concept=row.cells["concept"],
@@ -131,7 +131,7 @@ def _member(row: Row, name: str, excluded: bool = False, descendants: bool = Tru
     )
 
 
-def _flag(row: Row, column: str, default: bool = False) -> bool:
+def _flag(row: TableRow, column: str, default: bool = False) -> bool:
     if column not in row.cells:
         return default
     if (flag := _FLAGS.get(row.cells[column].lower())) is None:
@@ -139,7 +139,7 @@ def _flag(row: Row, column: str, default: bool = False) -> bool:
     return flag
 
 
-def _from_json(content: bytes, place: str, file_name: str) -> Iterator[Member]:
+def _from_json(content: bytes, place: str, file_name: str) -> Iterator[SiteConcept]:
     try:
         sets = [(name, msgspec.convert(items, list[_Item])) for name, items in _sets(_decoded(content), file_name)]
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
@@ -150,7 +150,7 @@ def _from_json(content: bytes, place: str, file_name: str) -> Iterator[Member]:
         if not _set_name(name):
             raise InputError(f'{place}: a concept set has no name. Add "name", or zip it in a file of that name.')
         for item in items:
-            yield Member(
+            yield SiteConcept(
                 place=f"{place}, {name[:60]!r}",
                 name=_set_name(name),
                 concept=str(item.concept.concept_id),

@@ -24,7 +24,7 @@ _LOINC = (
 _BLOOD = frozenset({"Serum", "Plasma", "Blood", "Serum or Plasma", "Serum, Plasma or Blood", "Platelet poor plasma"})
 
 
-class Origin(IntEnum):
+class TermOrigin(IntEnum):
     """How a term leads to a concept."""
 
     NAME = 0
@@ -45,10 +45,10 @@ def terms_of(names: Iterable[tuple[str, int, int, str, str]]) -> Iterator[tuple[
         term = _without_tag(name)
         # Some vocabularies write every name in capitals, so only a synonym is taken for an abbreviation.
         if key := wording.key(term, domain):
-            yield key, concept, origin, origin == Origin.SYNONYM and wording.is_abbreviation(term)
+            yield key, concept, origin, origin == TermOrigin.SYNONYM and wording.is_abbreviation(term)
         for implied in _implied_terms(term, domain, vocabulary):
             if key := wording.key(implied, domain):
-                yield key, concept, max(origin, Origin.SYNONYM.value), wording.is_abbreviation(implied)
+                yield key, concept, max(origin, TermOrigin.SYNONYM.value), wording.is_abbreviation(implied)
 
 
 def _implied_terms(name: str, domain: str, vocabulary: str) -> Iterator[str]:

@@ -10,8 +10,8 @@ from typing import Any
 
 from eligo.core.errors import InputError
 from eligo.lexicon.omop.migration import migrated
-from eligo.lexicon.omop.similar import Phrases
-from eligo.lexicon.omop.terms import Origin
+from eligo.lexicon.omop.similar import PhraseIndex
+from eligo.lexicon.omop.terms import TermOrigin
 
 FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"ElOm")
@@ -54,11 +54,11 @@ class OmopConcept:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class TermRoute:
     """A term's way to a concept. With `capitals`, the term is an abbreviation and must be written as one."""
 
     concept: OmopConcept
-    origin: Origin
+    origin: TermOrigin
     capitals: bool
 
 
@@ -81,18 +81,18 @@ class Vocabulary:
             raise InputError(refusal) from None
         if version == 1:
             self._open(migrated(path, self.version))
-        self.phrases = Phrases(self._database)
+        self.phrases = PhraseIndex(self._database)
 
     @property
     def version(self) -> str:
         return str(self.card["version"])
 
-    def entries(self, key: str) -> list[Entry]:
+    def entries(self, key: str) -> list[TermRoute]:
         """Every way from a `wording.key` to a concept."""
         rows = self._database.execute(
             "SELECT concept.*, origin, capitals FROM term JOIN concept ON id = term.concept WHERE key = ?", (key,)
         )
-        return [Entry(OmopConcept(*row[:-2]), Origin(row[-2]), bool(row[-1])) for row in rows]
+        return [TermRoute(OmopConcept(*row[:-2]), TermOrigin(row[-2]), bool(row[-1])) for row in rows]
 
     def standard(self, concept_id: int) -> list[OmopConcept]:
         """The concept itself if records can be searched by it, else those that it "Maps to"."""

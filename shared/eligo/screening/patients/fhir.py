@@ -10,7 +10,7 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.screening.facts import BIRTH, DEATH, SEX, Days, Fact, Label
 from eligo.screening.patients.cells import interval, iso_days, read_answer, ucum
-from eligo.screening.patients.resources import Concept, Envelope, Measured, Period, Quantity, Resource
+from eligo.screening.patients.resources import Envelope, FhirConcept, FhirPeriod, FhirResource, Measured, Quantity
 
 # A record in one of these states says nothing of the patient.
 _VOID = {"entered-in-error", "refuted", "cancelled", "draft", "intended", "not-taken", "not-done", "preparation"}
@@ -20,7 +20,7 @@ _OVER = {"inactive", "remission", "resolved", "completed", "stopped"}
 _TYPE = re.compile(r"[A-Z][a-z][A-Za-z]*")
 _REFERENCE = re.compile(r"(?:^|/)([A-Z][A-Za-z]+/[^/]+)(?:/_history/[^/]+)?$")
 _NAMES_ALLERGY = re.compile(r"allerg|hypersensitiv|intoleran", re.IGNORECASE)
-_ENVELOPE, _RESOURCE = msgspec.json.Decoder(Envelope), msgspec.json.Decoder(Resource)
+_ENVELOPE, _RESOURCE = msgspec.json.Decoder(Envelope), msgspec.json.Decoder(FhirResource)
 _DEEPEST = 8
 
 
@@ -29,9 +29,9 @@ class Fhir:
 
     def __init__(self) -> None:
         self._patients: dict[str, str] = {}
-        self._medications: dict[str, Concept] = {}
+        self._medications: dict[str, FhirConcept] = {}
         self._facts: list[tuple[str, Sequence[Fact]]] = []
-        self._waiting: list[tuple[str, Resource]] = []
+        self._waiting: list[tuple[str, FhirResource]] = []
 
     def add(self, record: bytes, place: str) -> None:
         try:
@@ -72,7 +72,7 @@ class Fhir:
         elif _VOID.isdisjoint(resource.states) and not (resource.do_not_perform or resource.focus):
             self._add_record(kind, resource)
 
-    def _add_record(self, kind: str, resource: Resource) -> None:
+    def _add_record(self, kind: str, resource: FhirResource) -> None:
         subject = _address(resource.subject.reference or resource.patient.reference)
         subject = subject or resource.subject.identifier.value
         if not subject:
@@ -86,13 +86,13 @@ class Fhir:
         else:
             self._facts.append((subject, self._medication(resource)))
 
-    def _medication(self, resource: Resource) -> list[Fact]:
+    def _medication(self, resource: FhirResource) -> list[Fact]:
         named = resource.medication_reference
         contained = map(_RESOURCE.decode, (r for r in resource.contained if b'"Medication"' in bytes(r)))
         concept = (
             next((inner.code for inner in contained if f"#{inner.id}" == named.reference), None)
             or self._medications.get(_address(named.reference))
-            or (Concept(text=named.display or named.reference) if named.display or named.reference else None)
+            or (FhirConcept(text=named.display or named.reference) if named.display or named.reference else None)
             or resource.medication_codeable_concept
         )
         period = resource.effective_period
@@ -117,12 +117,12 @@ def _by(written: str) -> Days | None:
 
 
 @lru_cache(20_000)
-def _label(concept: Concept, entity_type: str) -> Label:
+def _label(concept: FhirConcept, entity_type: str) -> Label:
     codes = tuple((coding.system, coding.code) for coding in concept.coding if coding.code)
     return Label(concept.words or (codes[0][1] if codes else f"unnamed {entity_type.lower()}"), entity_type, codes)
 
 
-def _lasting(resource: Resource, label: Label, when: Days | None, end: str, *, over: bool = False) -> Fact:
+def _lasting(resource: FhirResource, label: Label, when: Days | None, end: str, *, over: bool = False) -> Fact:
     states = resource.states
     ongoing = False if end or over or states & _OVER else True if states & _ONGOING else None
     unsettled = sorted(states & _UNSETTLED)
@@ -130,7 +130,7 @@ def _lasting(resource: Resource, label: Label, when: Days | None, end: str, *, o
     return Fact(label=label, answer=answer, value=value, when=when, ended=_days(end), ongoing=ongoing)
 
 
-def _person(patient: Resource) -> Iterator[Fact]:
+def _person(patient: FhirResource) -> Iterator[Fact]:
     if patient.gender:
         yield Fact(label=SEX, value=patient.gender)
     if patient.birth_date:
@@ -139,11 +139,11 @@ def _person(patient: Resource) -> Iterator[Fact]:
         yield Fact(label=DEATH, when=_days(patient.deceased_date_time))
 
 
-def _onset(resource: Resource) -> Days | None:
+def _onset(resource: FhirResource) -> Days | None:
     return _days(resource.onset_date_time or resource.onset_period.start) or _by(resource.recorded_date)
 
 
-def _condition(condition: Resource) -> Iterator[Fact]:
+def _condition(condition: FhirResource) -> Iterator[Fact]:
     end = condition.abatement_date_time or condition.abatement_period.end
     over = bool(condition.abatement_string or condition.abatement_age or condition.abatement_range)
     fact = _lasting(condition, _label(condition.code, "Condition"), _onset(condition), end, over=over)
@@ -152,14 +152,14 @@ def _condition(condition: Resource) -> Iterator[Fact]:
     yield fact
 
 
-def _allergy(allergy: Resource) -> Iterator[Fact]:
+def _allergy(allergy: FhirResource) -> Iterator[Fact]:
     """Its code is often that of the drug, which the patient must not be thought to take."""
     words = _label(allergy.code, "Condition").text
     label = Label(words if _NAMES_ALLERGY.search(words) else f"Allergy to {words}", "Condition")
     yield _lasting(allergy, label, _onset(allergy), "")
 
 
-def _procedure(procedure: Resource) -> Iterator[Fact]:
+def _procedure(procedure: FhirResource) -> Iterator[Fact]:
     period = procedure.performed_period
     when = _days(procedure.performed_date_time or period.start)
     fact = _lasting(procedure, _label(procedure.code, "Procedure"), when, period.end)
@@ -168,8 +168,8 @@ def _procedure(procedure: Resource) -> Iterator[Fact]:
     yield fact
 
 
-def _observation(observation: Resource) -> Iterator[Fact]:
-    period: Period = observation.effective_period
+def _observation(observation: FhirResource) -> Iterator[Fact]:
+    period: FhirPeriod = observation.effective_period
     taken = observation.effective_date_time or observation.effective_instant or period.end or period.start
     for measured in (observation, *observation.component):
         if fact := _measured(measured):
@@ -207,7 +207,7 @@ def _in_unit(end: Quantity, quantity: Quantity) -> float | None:
     return end.value if not _unit(end) or ucum(_unit(end)) == ucum(_unit(quantity)) else None
 
 
-_READERS: Mapping[str, Callable[[Resource], Iterator[Fact]]] = {
+_READERS: Mapping[str, Callable[[FhirResource], Iterator[Fact]]] = {
     "Condition": _condition,
     "AllergyIntolerance": _allergy,
     "Procedure": _procedure,

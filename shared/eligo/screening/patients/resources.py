@@ -9,15 +9,15 @@ class _Part(msgspec.Struct, frozen=True, rename="camel"):
     """A part that the record lacks is an empty one."""
 
 
-class Coding(_Part, frozen=True):
+class FhirCoding(_Part, frozen=True):
     system: str = ""
     code: str = ""
     display: str = ""
 
 
-class Concept(_Part, frozen=True):
+class FhirConcept(_Part, frozen=True):
     text: str = ""
-    coding: tuple[Coding, ...] = ()
+    coding: tuple[FhirCoding, ...] = ()
 
     @property
     def words(self) -> str:
@@ -38,7 +38,7 @@ class Reference(_Part, frozen=True):
     identifier: Identifier = Identifier()
 
 
-class Period(_Part, frozen=True):
+class FhirPeriod(_Part, frozen=True):
     start: str = ""
     end: str = ""
 
@@ -53,26 +53,26 @@ class Quantity(_Part, frozen=True):
 class ReferenceRange(_Part, frozen=True):
     low: Quantity = Quantity()
     high: Quantity = Quantity()
-    type: Concept = Concept()
+    type: FhirConcept = FhirConcept()
 
 
 class Stage(_Part, frozen=True):
-    summary: Concept = Concept()
+    summary: FhirConcept = FhirConcept()
 
 
 class Measured(_Part, frozen=True):
     """An observation, or one of its components."""
 
-    code: Concept = Concept()
+    code: FhirConcept = FhirConcept()
     value_quantity: Quantity = Quantity()
-    value_codeable_concept: Concept = Concept()
+    value_codeable_concept: FhirConcept = FhirConcept()
     value_string: str = ""
     value_boolean: bool | None = None
     value_integer: float | None = None
     reference_range: tuple[ReferenceRange, ...] = ()
 
 
-class Resource(Measured, frozen=True):
+class FhirResource(Measured, frozen=True):
     """The fields of every type that is read. No two of those give one name different shapes."""
 
     id: str = ""
@@ -83,33 +83,33 @@ class Resource(Measured, frozen=True):
     status: str = ""
     intent: str = ""
     do_not_perform: bool = False
-    clinical_status: Concept = Concept()
-    verification_status: Concept = Concept()
+    clinical_status: FhirConcept = FhirConcept()
+    verification_status: FhirConcept = FhirConcept()
     gender: str = ""
     birth_date: str = ""
     deceased_boolean: bool = False
     deceased_date_time: str = ""
-    severity: Concept = Concept()
+    severity: FhirConcept = FhirConcept()
     stage: tuple[Stage, ...] = ()
     onset_date_time: str = ""
-    onset_period: Period = Period()
+    onset_period: FhirPeriod = FhirPeriod()
     abatement_date_time: str = ""
-    abatement_period: Period = Period()
+    abatement_period: FhirPeriod = FhirPeriod()
     abatement_string: str = ""
     abatement_age: Any = None
     abatement_range: Any = None
     recorded_date: str = ""
     effective_date_time: str = ""
     effective_instant: str = ""
-    effective_period: Period = Period()
+    effective_period: FhirPeriod = FhirPeriod()
     issued: str = ""
     component: tuple[Measured, ...] = ()
-    medication_codeable_concept: Concept = Concept()
+    medication_codeable_concept: FhirConcept = FhirConcept()
     medication_reference: Reference = Reference()
     authored_on: str = ""
     date_asserted: str = ""
     performed_date_time: str = ""
-    performed_period: Period = Period()
+    performed_period: FhirPeriod = FhirPeriod()
 
     @property
     def states(self) -> set[str]:
@@ -117,7 +117,7 @@ class Resource(Measured, frozen=True):
         return {state.lower() for state in (*said, *self.clinical_status.codes, *self.verification_status.codes)}
 
 
-class Entry(_Part, frozen=True):
+class BundleEntry(_Part, frozen=True):
     full_url: str = ""
     resource: msgspec.Raw = msgspec.Raw()
 
@@ -126,4 +126,4 @@ class Envelope(_Part, frozen=True):
     """What any resource has, and a bundle's entries."""
 
     resource_type: str
-    entry: tuple[Entry, ...] = ()
+    entry: tuple[BundleEntry, ...] = ()
