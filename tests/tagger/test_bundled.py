@@ -112,3 +112,12 @@ def test_another_kind_of_file_is_refused(tmp_path):
     (tmp_path / "notes.txt").write_text("notes")
     with pytest.raises(InputError, match="not a model"):
         load_tagger(tmp_path / "notes.txt")
+
+
+def test_the_cached_copy_answers_alike_and_is_made_again_when_damaged(bundled, tmp_path):
+    text = "Renal or hepatic failure within 6 months"
+    assert load_tagger(cache=tmp_path).tag(text).entities == bundled.tag(text).entities != ()
+    (graph,) = tmp_path.rglob("reader.onnx")
+    graph.write_bytes(b"")
+    again = load_tagger(cache=tmp_path)
+    assert (again.version, again.tag(text).entities) == (bundled.version, bundled.tag(text).entities)

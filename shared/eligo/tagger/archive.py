@@ -30,6 +30,11 @@ class Archive:
     # See `ngrams.ngram_scores`.
     ngram_weights: np.ndarray
     card: Mapping[str, Any]
+    # Where the file was unpacked. The graphs then stay there, which saves the time and the memory of two copies.
+    folder: Path | None = None
+
+    def graph(self, name: str) -> bytes | Path:
+        return self.folder / f"{name}.onnx" if self.folder else self.graphs[name]
 
 
 class _Header(msgspec.Struct):
@@ -58,24 +63,26 @@ def read_archive(path: Path) -> Archive:
     """From the file, or from a folder that it was unpacked into."""
     try:
         if path.is_dir():
-            return _archive(lambda name: (path / name).read_bytes())
+            return _archive(lambda name: (path / name).read_bytes(), path)
         with zipfile.ZipFile(path) as file:
             return _archive(file.read)
     except (OSError, KeyError, ValueError, zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
         raise InputError(f"{path.name} is not a model from `eligo train entities`: {error}") from None
 
 
-def _archive(member: Callable[[str], bytes]) -> Archive:
+def _archive(member: Callable[[str], bytes], folder: Path | None = None) -> Archive:
     found = msgspec.json.decode(member("spec.json"), type=_Header).format
     if found > FORMAT:
         raise InputError(f"The model has format {found}, and this Eligo reads up to {FORMAT}. Upgrade Eligo.")
     spec = msgspec.json.decode(member("spec.json"), type=Spec)
+    graphs = () if folder else GRAPHS + FORM_GRAPHS * spec.labels.forms
     return Archive(
         spec=spec,
-        graphs={name: member(f"{name}.onnx") for name in GRAPHS + FORM_GRAPHS * spec.labels.forms},
+        graphs={name: member(f"{name}.onnx") for name in graphs},
         tokenizer=member("tokenizer.json").decode(),
         encoder=msgspec.json.decode(member("encoder.json")),
         hint_words=msgspec.json.decode(member("hints.json"), type=tuple[str, ...]),
         ngram_weights=np.load(io.BytesIO(member("ngrams.npy")), allow_pickle=False),
         card=msgspec.json.decode(member("card.json")),
+        folder=folder,
     )

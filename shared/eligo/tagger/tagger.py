@@ -3,6 +3,7 @@ result would depend on its neighbours."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -49,7 +50,7 @@ class Reading:
     vector: Floats
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def _session(graph: bytes | Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Memory plans are kept for each shape of input, and nearly every text has a new one.
@@ -63,8 +64,8 @@ class Tagger:
         self.spec = archive.spec
         self.card = archive.card
         self._encoder = TextEncoder(Tokenizer.from_str(archive.tokenizer), archive.hint_words, self.spec.window_pieces)
-        self._reader, self._gaps, self._links = (_session(archive.graphs[name]) for name in ("reader", "gaps", "links"))
-        self._forms = {name: _session(archive.graphs[name]) for name in FORM_GRAPHS if self.spec.labels.forms}
+        self._reader, self._gaps, self._links = (_session(archive.graph(name)) for name in ("reader", "gaps", "links"))
+        self._forms = {name: _session(archive.graph(name)) for name in FORM_GRAPHS if self.spec.labels.forms}
         self._ngram_weights = archive.ngram_weights
         self._units = int(self._reader.get_outputs()[-1].shape[-1])
 
