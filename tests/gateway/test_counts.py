@@ -158,3 +158,12 @@ def test_wrong_addresses_and_drafts_are_refused(http, job, run):
         assert http.get(f"/jobs/{wrong}").status_code == 404
     assert "such as % or mmol/mol" in http.get(f"/jobs/{job}/thresholds?measure=A1c&unit=kg").text
     assert "must be one trial" in http.get(f"/v1/jobs/{run('compare', job=job, peers={'job': job})}").json["error"]
+
+
+def test_a_draft_is_pasted_into_the_form_and_told_that_it_has_no_section(http, job, work):
+    started = http.post("/new/compare", data={"input.text": "HbA1c ≤ 8%", "peers.job": job})
+    assert started.status_code == 303, started.text
+    work(started.location.rpartition("/")[2])
+    page = words(http.get(started.location))
+    assert "among 3 peers" in page
+    assert "No role could be given" in page

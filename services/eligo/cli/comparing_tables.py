@@ -54,6 +54,8 @@ def print_concepts(found: ConceptPrevalence, console: Console) -> None:
 
 def print_comparison(found: Comparison, console: Console) -> None:
     console.print(printable(f"{found.draft} among {found.peers:,} peers"), style="bold")
+    for warning in found.warnings:
+        console.print(printable(f"Warning: {warning}"))
     if found.left_out:
         console.print(phrase_left_out(found))
     for criterion in found.criteria:

@@ -84,7 +84,8 @@ class ComparedCriterion:
 class Comparison:
     """`lacking` is what a share of `common` or more of the peers have, and the draft has not.
 
-    So many trials were `left_out` of the `peers` for having the draft's id. This is also the JSON's shape.
+    So many trials were `left_out` of the `peers` for having the draft's id. The `warnings` are the draft's.
+    This is also the JSON's shape.
     """
 
     draft: str
@@ -93,6 +94,7 @@ class Comparison:
     common: float
     criteria: tuple[ComparedCriterion, ...]
     lacking: tuple[Likeness, ...]
+    warnings: tuple[str, ...]
     format_version: int = 1
 
     def _repr_html_(self) -> str:
@@ -143,6 +145,7 @@ def compare(draft: Document, peers: Iterable[Profile], *, common: float = COMMON
         common=common,
         criteria=tuple(criteria),
         lacking=tuple(lacking),
+        warnings=draft.warnings,
     )
 
 
