@@ -154,6 +154,7 @@ def test_format_1_is_read_and_a_later_format_is_refused():
     stored = {"format_version": 1, "categories": {"3": [{"id": "drug"}]}, "entities": {"T3": {"role": "allowed"}}}
     review = stored_review(DOCUMENT, stored, author="ann", at=5)
     assert (forms(review)[2], review.document.criteria[3].categories[0].id) == ('has("eczema")', "drug")
+    assert not review.correction(2).accepted
     with pytest.raises(InputError, match="format 3"):
         stored_review(DOCUMENT, {"format_version": 3}, author="", at=0)
 

@@ -69,7 +69,7 @@ def _criteria(before: Sequence[Criterion], corrections: dict[int, Correction]) -
             old,
             form=own.form or old.form,
             categories=own.categories or old.categories,
-            confidence=1.0 if own.accepted else 0.0 if own.form else old.confidence,
+            confidence=1.0 if own.accepted else 0.0 if own.form and old.confidence else old.confidence,
             reader="person" if own.form and own.accepted else old.reader,
         )
     # A criterion's confidence takes in its items, so it is no higher than that of one which is still to be checked.

@@ -51,7 +51,7 @@ class Edit:
 class Correction:
     """All that people have made of one criterion. If the model has none from `start` to `end`, it was split or joined.
 
-    Only the model's entities have an `id` here. A `form` that is not `accepted` came of splitting or joining.
+    Only the model's entities have an `id` here. A `form` that is not `accepted` still needs a look.
     """
 
     start: int

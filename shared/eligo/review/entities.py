@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from eligo.documents.entity import Entity, Role
-from eligo.meaning.fields.naming import DESCRIBING, length, likeness, overlap
+from eligo.meaning.fields.naming import DESCRIBING, length, likeness, name_things, overlap
 from eligo.meaning.forms import binding
 from eligo.meaning.forms.types import (
     Age,
@@ -13,6 +13,7 @@ from eligo.meaning.forms.types import (
     Has,
     Leaf,
     Not,
+    OfSex,
     Phrase,
     Unsure,
     all_of,
@@ -24,6 +25,8 @@ from eligo.meaning.forms.types import (
 )
 from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import Amount
+from eligo.meaning.vocabulary.cues import SEXES
+from eligo.meaning.vocabulary.time import AGE_WORDS
 
 # An entity stands for a phrase when they share this much of their characters.
 _ALIKE = 0.5
@@ -31,6 +34,9 @@ _ALIKE = 0.5
 
 def names(leaf: Leaf, entity: Entity) -> bool:
     """In "liver or kidney failure" the things share their last word, and in "cancer of lung or skin" their first."""
+    if isinstance(leaf, Age | OfSex):
+        words = entity.text.lower().split() if entity.type == "Person" else []
+        return leaf.sex in map(SEXES.get, words) if isinstance(leaf, OfSex) else not AGE_WORDS.isdisjoint(words)
     return (
         isinstance(leaf, Has)
         and entity.type not in DESCRIBING
@@ -38,6 +44,21 @@ def names(leaf: Leaf, entity: Entity) -> bool:
         and overlap(leaf.name[:1], entity.spans) > 0
         and all(overlap(leaf.name, (span,)) for span in entity.spans)
     )
+
+
+def too_wide(old: Form, new: Form, entities: Sequence[Entity], passage: Passage) -> dict[str, Phrase]:
+    """By id, a new name for each entity that would keep words in the rule which a person left out: "[mild rash]"."""
+    before = {(leaf.name, leaf.only) for leaf in leaves(old) if isinstance(leaf, Has)}
+    found = {}
+    for thing, at in name_things([new], entities, passage)[0].items():
+        if at < len(entities) and (thing.name, thing.only) not in before:
+            said, spans = (thing.name, *thing.only, *thing.same), entities[at].spans
+            own = (
+                n for span in spans for n in range(*passage.words.within(*span)) if passage.words.folded[n].isalnum()
+            )
+            if any(not any(overlap((passage.words.span(n, n + 1),), phrase) for phrase in said) for n in own):
+                found[entities[at].id] = thing.name
+    return found
 
 
 def without(form: Form, removed: Sequence[Entity], kept: Sequence[Entity], passage: Passage) -> Form:
@@ -90,7 +111,8 @@ def with_roles(form: Form, roles: Mapping[Entity, Role]) -> Form:
         return next((role for entity, role in roles.items() if likeness(entity.spans, phrase) >= _ALIKE), None)
 
     def left(leaf: Leaf) -> Form | None:
-        if isinstance(leaf, Ask) and any(overlap(leaf.words, entity.spans) == length(leaf.words) for entity in roles):
+        settled = (entity for entity, role in roles.items() if role != "unclear")
+        if isinstance(leaf, Ask) and any(overlap(leaf.words, entity.spans) == length(leaf.words) for entity in settled):
             return None
         if named := next((role for entity, role in roles.items() if names(leaf, entity)), None):
             return Unsure(leaf) if named == "unclear" else None

@@ -9,7 +9,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.formats.annotations.brat import EXPORTED, fingerprint
 from eligo.meaning.fields.naming import DESCRIBING, overlap
-from eligo.review.corrections import Corrections, Edit, EntityCorrection
+from eligo.review.corrections import Edit, EntityCorrection
 from eligo.review.cutting import index_at
 from eligo.review.reviewing import Review
 
@@ -32,8 +32,7 @@ def read_back(export: Document, annotated: Document, *, edits: bool) -> Document
             return Document(**given, status="error", error=str(error))
         warnings.append(f"What the .ann file changes in {differing} was corrected.")
         if not _was_exported(export, annotated):
-            unaccepted = tuple(replace(own, accepted=False) for own in review.corrections.criteria)
-            review = Review(annotated, Corrections(criteria=unaccepted))
+            review = review.unaccepted()
             warnings.append("The file was made from another reading than this one, so each changed rule needs a look.")
     elif differing:
         warnings.append(f"The .ann file reads {differing} otherwise. Turn on `edits` to have that corrected.")

@@ -21,7 +21,7 @@ from eligo.meaning.interpreting import Meaning, meaning_of
 from eligo.review import cutting
 from eligo.review.applying import corrected
 from eligo.review.corrections import Correction, Corrections, Edit, EntityCorrection
-from eligo.review.entities import names, with_roles, without
+from eligo.review.entities import names, too_wide, with_roles, without
 from eligo.review.outline import sure
 
 State = dict[Span, Correction]
@@ -72,6 +72,10 @@ class Review:
         review = batch.flushed()
         review.document  # noqa: B018 (A form that cannot be applied is refused now.)
         return review
+
+    def unaccepted(self) -> "Review":
+        """The same corrections, with nobody's word for the whole of any rule."""
+        return _review(self.original, {own.span: replace(own, accepted=False) for own in self.corrections.criteria})
 
     def replaced(self, old: tuple[Correction, ...], new: tuple[Correction, ...]) -> "Review":
         """With `new` in the place of `old`, as long as nobody has changed those criteria since. This undoes an edit."""
@@ -151,6 +155,7 @@ class _Batch:
             forms[at] = sure(forms[at])
         if edit.form is not None:
             forms[line] = parse_form(edit.form, meaning.passage, line)
+            self._narrow(index, meaning, meaning.forms[line], forms[line])
         if forms[line] != meaning.forms[line]:  # Roles follow from the new form.
             entities = self._review.correction(index).entities
             self._set(index, entities=tuple(replace(change, role=None) for change in entities))
@@ -165,6 +170,14 @@ class _Batch:
                 self._set(family.criteria[at], form=print_form(form, meaning.passage, at), accepted=True)
             elif at in accepted:
                 self._set(family.criteria[at], accepted=True)
+
+    def _narrow(self, index: int, meaning: Meaning, old: Form, new: Form) -> None:
+        family, own = meaning.family, self._review.correction(index)
+        entities = [family.in_passage(e) for e in self._review.document.entities if e.criterion == index]
+        for entity_id, name in too_wide(old, new, entities, meaning.passage).items():
+            spans = tuple(map(family.to_source, name))
+            if own.start <= spans[0][0] and spans[-1][1] <= own.end:
+                self._store(index, EntityCorrection(id=entity_id, spans=spans))
 
     def _with_entities(self, index: int, edit: Edit, meaning: Meaning) -> list[Form]:
         """Store the changes to entities, and give the forms that follow from them."""

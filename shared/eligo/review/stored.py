@@ -29,10 +29,10 @@ class _Format1:
 
 
 def stored_review(original: Document, stored: Mapping[str, Any], *, author: str, at: float) -> Review:
-    """Format 1 knew only who last changed the trial, and when."""
+    """Format 1 knew only who last changed the trial, and when. Its pages showed no rule to accept."""
     if (version := stored.get("format_version", 1)) > FORMAT_VERSION:
         raise InputError(f"The corrections have format {version}, and this Eligo reads up to {FORMAT_VERSION}.")
     if version == 1:
         edits = msgspec.convert(stored, _Format1, str_keys=True).edits(original)
-        return Review(original).revised(*edits, author=author, at=at)
+        return Review(original).revised(*edits, author=author, at=at).unaccepted()
     return Review(original, msgspec.convert(stored, Corrections))

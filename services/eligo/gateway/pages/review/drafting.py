@@ -61,7 +61,7 @@ class Drafting:
         drafted = self.review.revised(first)
         if verb == "suggest":
             ask_for_suggestions(drafted, self.index, target, typed)
-        entities = tuple(entity_changes(drafted, self.index, self.choices, typed))
+        entities = tuple(entity_changes(self.review, drafted, self.index, self.choices, typed))
         edits = [first, Edit(criterion=self.index, entities=entities, categories=self._categories())]
         self.preview = drafted.revised(edits[1])
         if "draft" in typed:

@@ -64,25 +64,28 @@ def ask_for_suggestions(review: Review, index: int, key: str, typed: Typed) -> N
         typed.setdefault(f"{key}.remember", _IF_CHOSEN)
 
 
-def entity_changes(review: Review, index: int, choices: Choices, typed: Typed) -> Iterator[EntityCorrection]:
-    """Those of the fields that differ from the review."""
-    known = _entities(review, index)
+def entity_changes(
+    stored: Review, review: Review, index: int, choices: Choices, typed: Typed
+) -> Iterator[EntityCorrection]:
+    """Those of the fields that differ from the review, which is the `stored` one with the drafted rule."""
+    known, before = _entities(review, index), _entities(stored, index)
     for key in dict.fromkeys(typed.getlist("added")):
         if key not in known and f"{key}.removed" not in typed:
             spans = tuple((int(start), int(end)) for start, end in _SPAN.findall(key))
             known[key] = Entity(type="", spans=spans), False
     for key, (entity, removed) in known.items():
-        role, linked = typed.get(f"{key}.role", ""), _linked(entity)
+        role = typed.get(f"{key}.role", "")
         if role not in ("", *get_args(Role)):
             raise InputError(f"Choose the role of “{entity.text}” from the list.")
-        concept = typed.get(f"{key}.concept", linked.id if linked else "").strip()
-        concepts = choices.concepts(concept, entity) if concept else ()
+        shown = [linked.id if (linked := _linked(own)) else "" for own in (entity, before.get(key, [entity])[0])]
+        concept = typed.get(f"{key}.concept", shown[0]).strip()
+        concepts = None if concept in shown else choices.concepts(concept, entity) if concept else ()
         same = EntityCorrection(id=entity.id, spans=entity.spans, type=entity.type, removed=removed)
         change = replace(
             same,
             type=choices.entity_type(typed.get(f"{key}.type", entity.type or "Condition")),
             role=cast(Role, role) or None,
-            concepts=None if concept == (linked.id if linked else "") else concepts,
+            concepts=concepts,
             removed=f"{key}.removed" in typed or (removed and f"{key}.type" not in typed),
         )
         if change != same:
