@@ -25,8 +25,8 @@ def correct(found, **changes):
         (exclusion, "[gout] or [asthma]", EITHER, {"gout": "required"}, "and(not(asthma), gout)"),
         (exclusion, "[gout] or [asthma]", EITHER, {"gout": "unclear"}, "not(or(<unclear>, asthma))"),
         (exclusion, "[gout] or [asthma]", EITHER, {"gout": "required", "asthma": "required"}, "or(gout, asthma)"),
-        (exclusion, "[Age:Person] < 18 or [gout]", 'not (age("< 18") or has("gout"))', {"Age": "allowed"}, "not(gout)"),
-        (inclusion, "[Women:Person] with [gout]", 'female and has("gout")', {"Women": "allowed"}, "gout"),
+        (exclusion, "[Age:N] < 18 or [gout]", 'not (age("< 18") or has("gout"))', {"Age": "allowed"}, "not(gout)"),
+        (inclusion, "[Women:N] with [gout]", 'female and has("gout")', {"Women": "allowed"}, "gout"),
         (exclusion, "No [biopsy:P]", 'not has("biopsy")', {"biopsy": "required"}, "biopsy"),
         (inclusion, "[gout] and [asthma]", BOTH, {"gout": "forbidden"}, "and(asthma, not(gout))"),
         (inclusion, "[gout] is allowed", "True", {"gout": "forbidden"}, "not(gout)"),
@@ -90,10 +90,9 @@ def test_a_thing_that_is_turned_round_keeps_all_its_limits():
     ("form", "entity"),
     [
         ('not has("rash")', "rash"),
-        ('not has("rash", only=["Mild"], within=30)', "Mild rash"),
-        ('not has("Mild rash")', "Mild rash"),
+        ('not has("Mild rash", within=30)', "Mild rash"),
     ],
 )
 def test_words_that_a_person_leaves_out_of_a_thing_leave_its_entity(form, entity):
-    found = exclusion("[Mild rash]", 'not has("rash", only=["Mild"])')
+    found = exclusion("[Mild rash]", 'not has("Mild rash")')
     assert [own.text for own in edited(found.document, Edit(criterion=0, form=form)).entities] == [entity]

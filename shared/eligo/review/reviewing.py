@@ -155,10 +155,10 @@ class _Batch:
             forms[at] = sure(forms[at])
         if edit.form is not None:
             forms[line] = parse_form(edit.form, meaning.passage, line)
-            self._narrow(index, meaning, meaning.forms[line], forms[line])
         if forms[line] != meaning.forms[line]:  # Roles follow from the new form.
             entities = self._review.correction(index).entities
             self._set(index, entities=tuple(replace(change, role=None) for change in entities))
+            self._narrow(index, meaning, meaning.forms[line], forms[line])
         forms = self._with_entities(index, edit, replace(meaning, forms=forms))
         if edit.categories:
             self._set(index, categories=edit.categories)
