@@ -47,6 +47,7 @@ def said(found):
         ("{C:MS}", "Multiple sclerosis"),
         ('{M:Hemoglobin} > 9 => has("Hemoglobin", value="> 9")', "has no unit"),
         ('{M:LVEF} ≤ 0.40 => has("LVEF", value="<= 0.4")', "a fraction"),
+        ('{M:ALT} 2 x ULN => has("ALT", value="[2, 2] ULN")', "lost its sign"),
         ('{M:BMI} 25 kg/m2 => has("BMI", value="[25, 25]")', "lost its sign"),
         ("{D:Corticosteroids}", "only the common ingredients"),
         ('Adequate {M:hemoglobin} => has("hemoglobin", only=["Adequate"])', "no threshold"),

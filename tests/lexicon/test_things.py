@@ -61,6 +61,7 @@ def test_each_of_a_things_units_converts_to_its_usual_one():
         ("ALL", "Condition", "acute lymphoblastic leukemia"),
         ("SGLT-2 inhibitors", "Drug", "SGLT2 inhibitor"),
         ("anti-coagulant therapy", "Procedure", "anticoagulant"),
+        ("lipid-lowering therapies", "Procedure", "lipid-lowering drug"),
         ("metformin hydrochloride", "Drug", "metformin"),
         ("hospitalisation", None, "hospitalization"),
         ("Fabry disease", "Condition", "Fabry Disease"),

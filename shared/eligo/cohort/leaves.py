@@ -174,7 +174,7 @@ class Leaves:
             raise NotComputableError(f"{quoted} has no unit, and may be a fraction or a percentage")
         if value.unit and not _is_credible(value, value.unit, thing):
             doubts.append(Doubt("other", f"{quoted} is not credible for this test, and may be a slip in the unit"))
-        if value.unit and value.low == value.high:
+        if (value.unit or value.relative_to) and value.low == value.high:
             doubts.append(Doubt("other", f"{quoted} is one exact number, and may have lost its sign"))
         restatements = [other for other in sought.criterion.values if other.restates == sought.leaf.value]
         if threshold := measurements.of_value(value, restatements, thing, self._units):

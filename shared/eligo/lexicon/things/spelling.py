@@ -79,10 +79,10 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
             return thing
     written = [(word, _forms(word)) for word in text.split()]
     for entity_type in types:
-        # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
-        index = telling if entity_type in (types[0], "Measurement") else whole
         for idle, specimen in ((_IDLE[entity_type], None), (_IDLE_OF_BLOOD[entity_type], "blood")):
             short = " ".join([word for word, forms in written if not forms <= idle])
+            # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
+            index = telling if entity_type in (types[0], "Measurement") or short != text else whole
             for key in (_quoted(short), *(_without(idle, found) for found in variants)):
                 thing = index.get((entity_type, key))
                 if thing and specimen in (None, thing.specimen):
