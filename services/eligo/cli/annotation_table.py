@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, Group
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -16,6 +17,7 @@ from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
 from eligo.documents.rules import Rule, Rules
 
+_DEEPEST = 8
 _SECTION_STYLES = {"inclusion": "green", "exclusion": "red", "unknown": "yellow"}
 _ROLE_STYLES = {"required": "green", "forbidden": "red", "allowed": "cyan", "unclear": "yellow"}
 
@@ -64,8 +66,9 @@ def _wording(document: Document, criterion: Criterion, entities: Sequence[Entity
     return Text(printable("".join(f"[{part}] " for part in context)), "dim") + wording if context else wording
 
 
-def _rule(rule: Rule) -> Text:
-    return Text("\n").join(Text(printable("  " * depth + words)) for depth, words in rule.lines())
+def _rule(rule: Rule) -> Group:
+    """A line that wraps keeps its indent, which says what it belongs to."""
+    return Group(*(Padding.indent(Text(printable(words)), 2 * min(depth, _DEEPEST)) for depth, words in rule.lines()))
 
 
 def _confidence(criterion: Criterion) -> Text:

@@ -67,7 +67,7 @@ def _other_chapters(text: str) -> tuple[list[Span], list[str]]:
     ]
     gaps = sorted([*zip(ends[::2], ends[1::2], strict=True), *((colon + 1, colon + 2) for colon in colons)])
     named = ", ".join(f"“{passage.titles[0].label}”" for passage in chapters.taken[:_MOST_NAMED])
-    note = f"The text has other chapters too. Criteria were read only from {named} on ({_offsets(kept)})."
+    note = f"The text has other chapters too. Only the sections that begin at {named} were read ({_offsets(kept)})."
     return gaps, [note]
 
 
