@@ -1,1 +1,1 @@
-"""What every other package stands on: errors and settings."""
+"""What every other package stands on: errors, settings, limits, logs and the cache."""

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from eligo.core.templates import html_template
 from eligo.evaluation.explaining import spread
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.excerpts import excerpt
@@ -21,14 +20,7 @@ def render_page(report: Report) -> str:
         for name in instance.patterns:
             by_pattern[name].append(instance)
     exact_types = {name for gold, row in report.confusion.items() for name in (gold, *row)}
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("report.html").render(
+    return html_template(__package__, "report.html").render(
         report=report,
         tables=tables,
         meaning=meaning_tables(report, _INSTANCES_SHOWN),

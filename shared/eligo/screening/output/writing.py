@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
 
 import msgspec
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from eligo.core.templates import html_template
 from eligo.formats.tables import write_csv
 from eligo.screening.checks import Check
 from eligo.screening.results import PatientVerdict
@@ -95,14 +95,7 @@ def _described(check: Check) -> dict[str, object]:
 
 def as_html(screener: Screener, *, details: bool) -> Iterator[bytes]:
     """A checklist, which always has the details. It loads nothing and runs no script."""
-    environment = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("checklist.html").stream(screener=screener, checks=_checks(screener))
+    page = html_template(__package__, "checklist.html").stream(screener=screener, checks=_checks(screener))
     page.enable_buffering(_RESULTS_IN_A_CHUNK)
     return map(str.encode, page)
 
