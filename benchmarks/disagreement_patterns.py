@@ -10,7 +10,7 @@ from pathlib import Path
 from eligo.api import annotate_all
 from eligo.evaluation.evaluating import evaluate
 from eligo.evaluation.options import EvaluationOptions
-from eligo.evaluation.report import Report
+from eligo.evaluation.report import EvaluationReport
 from eligo.formats.reading import read_path
 
 OPTIONS = EvaluationOptions(protocol="omop8")
@@ -37,7 +37,7 @@ PAPER = {
 }
 
 
-def column(report: Report) -> list[str]:
+def column(report: EvaluationReport) -> list[str]:
     low, high = report.intervals["strict"].f1 or (float("nan"), float("nan"))
     return [
         f"{report.strict.f1:.3f} ({low:.3f}–{high:.3f})",

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 from eligo.categories.examples import Example
 from eligo.categories.schemes.editing import assign, group, merge, revise
 from eligo.categories.schemes.scheme import BUILTIN, Scheme, category_id
@@ -12,7 +12,7 @@ from eligo.core.errors import InputError
 
 # Cluster 5 holds a and b, 6 holds c and d, and 7 holds both. Nothing holds e.
 BLANK = Scheme(
-    tree=Tree(leaves=5, merges=((0, 1, 0.1), (2, 3, 0.2), (5, 6, 0.9)), unclustered=(4,)),
+    tree=ClusterTree(leaves=5, merges=((0, 1, 0.1), (2, 3, 0.2), (5, 6, 0.9)), unclustered=(4,)),
     criteria=tuple(Example(trial="t", text=text) for text in "abcde"),
 )
 

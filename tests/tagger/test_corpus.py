@@ -7,7 +7,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Relation
 from eligo.tagger.spec import Labels
 from eligo.tagger.training.corpus import choose_labels, read_examples
-from eligo.tagger.training.examples import Example, split_by_trial, trial_of
+from eligo.tagger.training.examples import TrainingExample, split_by_trial, trial_of
 
 
 def document(text, *mentions):
@@ -47,7 +47,7 @@ def test_sections_of_a_trial_are_one_trial(names):
 
 @pytest.mark.parametrize(("trials", "share", "held"), [(20, 0.1, 2), (3, 0.1, 1), (1, 0.5, 0), (20, 0, 0)])
 def test_no_trial_is_on_both_sides(trials, share, held):
-    train, dev = split_by_trial([Example(trial=str(n % trials), text="") for n in range(60)], share, seed=1)
+    train, dev = split_by_trial([TrainingExample(trial=str(n % trials), text="") for n in range(60)], share, seed=1)
     assert len({example.trial for example in dev}) == held
     assert len({example.trial for example in train}) == trials - held
 

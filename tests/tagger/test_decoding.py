@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from eligo.tagger.decoding import Candidate, categories_of, choose, links_of
-from eligo.tagger.mentions import Mention, candidate_pairs
-from eligo.tagger.spec import Calibration, Thresholds
+from eligo.tagger.mentions import WindowMention, candidate_pairs
+from eligo.tagger.spec import Calibration, ScoreThresholds
 
-THRESHOLDS = Thresholds(entity=0.3, nested=0.45, gapped=0.35, rival=0.6)
+THRESHOLDS = ScoreThresholds(entity=0.3, nested=0.45, gapped=0.35, rival=0.6)
 BEST = Candidate(0.9, first=2, last=4, label=0, gapped=False)
 
 
@@ -32,7 +32,7 @@ def decoded_links(scored):
     scores = np.zeros((len(pairs), 3), dtype=np.float32)
     for (name, source, target), score in scored.items():
         scores[pairs.index((source, target)), types.index(name) + 1] = score
-    return sorted(link[:3] for link in links_of(scores, [Mention(i, i, 0) for i in range(4)], types, 0.5))
+    return sorted(link[:3] for link in links_of(scores, [WindowMention(i, i, 0) for i in range(4)], types, 0.5))
 
 
 def test_alternatives_are_chained_in_order():

@@ -16,7 +16,7 @@ from eligo.tagger.tagger import Tagger
 from eligo.tagger.training.bases import ENCODER_TYPES, build_network, pretrained_base, tagger_base
 from eligo.tagger.training.batches import Batch, samples_of
 from eligo.tagger.training.corpus import choose_labels, read_examples
-from eligo.tagger.training.examples import Example, split_by_trial
+from eligo.tagger.training.examples import TrainingExample, split_by_trial
 from eligo.tagger.training.fitting import Course, fit_tagger
 from eligo.tagger.training.hints import learn_hints
 from eligo.tagger.training.loop import Schedule, Trainer
@@ -127,7 +127,9 @@ def test_the_int8_graph_follows_the_network_at_any_length(make_encoder, course, 
 
 def test_unannotated_stretches_are_left_out_of_the_loss(make_tokenizer):
     entity = Entity(type="Organ", spans=((0, 5),))
-    example = Example(trial="", text="liver known failure", annotated=True, entities=(entity,), unannotated=((6, 11),))
+    example = TrainingExample(
+        trial="", text="liver known failure", annotated=True, entities=(entity,), unannotated=((6, 11),)
+    )
     samples = list(samples_of(example, TextEncoder(make_tokenizer(), [], 40), Labels(entity_types=("Organ",))))
     _, _, first, last, targets = Batch(samples, torch.device("cpu")).spans(types=1)
     assert (first.tolist(), last.tolist(), targets[:, 0].round().tolist()) == ([0, 2], [0, 2], [1, 0])
@@ -149,7 +151,9 @@ def test_a_guessed_relation_is_learnt_as_likely_as_it_is_between_the_likely_ment
     guesses = ("T1", (0, 5), 0.9), ("T2", (6, 11), 0.1), ("T3", (12, 19), 0.8)
     entities = tuple(Entity(id=name, type="Organ", spans=(span,), score=score) for name, span, score in guesses)
     relations = (Relation(type="Near", source="T1", target="T3", score=0.75),)
-    example = Example(trial="", text="liver known failure", annotated=True, entities=entities, relations=relations)
+    example = TrainingExample(
+        trial="", text="liver known failure", annotated=True, entities=entities, relations=relations
+    )
     labels = Labels(entity_types=("Organ",), relation_types=("Near",))
     samples = list(samples_of(example, TextEncoder(make_tokenizer(), [], 40), labels))
     _, pairs, targets = Batch(samples, torch.device("cpu")).links(classes=2)

@@ -17,7 +17,7 @@ from eligo.tagger.loading import load_tagger
 from eligo.tagger.spec import Labels
 from eligo.tagger.training.bases import pretrained_base, tagger_base
 from eligo.tagger.training.corpus import choose_labels
-from eligo.tagger.training.examples import Example, split_by_trial
+from eligo.tagger.training.examples import TrainingExample, split_by_trial
 from eligo.tagger.training.fitting import Course, fit_tagger
 from eligo.tagger.training.hints import learn_hints
 from eligo.tagger.training.loop import Schedule
@@ -54,7 +54,7 @@ class Log:
         Path(shutil.move(content, self.path.with_suffix(".partial"))).replace(self.path)
 
 
-def train_and_dev(data: Path, share: float) -> tuple[list[Example], list[Example]]:
+def train_and_dev(data: Path, share: float) -> tuple[list[TrainingExample], list[TrainingExample]]:
     train, dev = split_by_trial(sources.labelled_trials(data), share, seed=0)
     return train + sources.rare_categories(), dev
 

@@ -17,7 +17,7 @@ from eligo.lexicon.loading import BUNDLED_FILE
 from eligo.lexicon.stored import read_entries
 from eligo.tagger.spec import CHIA_SET_ASIDE
 from eligo.tagger.training.corpus import read_examples
-from eligo.tagger.training.examples import Example
+from eligo.tagger.training.examples import TrainingExample
 
 CHIA_TYPES = (
     *("Condition", "Drug", "Procedure", "Measurement", "Observation", "Device", "Person", "Visit"),
@@ -34,11 +34,11 @@ def _rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _labelled(row: dict[str, str], trial: str) -> Example:
-    return Example(trial=trial, text=clean_text(row["text"]), categories=tuple(row["categories"].split(";")))
+def _labelled(row: dict[str, str], trial: str) -> TrainingExample:
+    return TrainingExample(trial=trial, text=clean_text(row["text"]), categories=tuple(row["categories"].split(";")))
 
 
-def labelled_trials(data: Path) -> list[Example]:
+def labelled_trials(data: Path) -> list[TrainingExample]:
     """Chia's lines with their entities and their categories, then the registry lines that have categories only."""
     by_document = defaultdict(list)
     for row in _rows(data / "categories/train.csv"):
@@ -58,12 +58,12 @@ def labelled_trials(data: Path) -> list[Example]:
     return chia + [_labelled(row, row["trial"]) for row in by_document[""]]
 
 
-def rare_categories() -> list[Example]:
+def rare_categories() -> list[TrainingExample]:
     """Criteria written and model-labelled for this project, for the categories that trials seldom show."""
     return [_labelled(row, "written") for row in _rows(Path(__file__).with_name("rare_categories.csv"))]
 
 
-def leaf_corpus(data: Path) -> list[Example]:
+def leaf_corpus(data: Path) -> list[TrainingExample]:
     """The `-Name` types repeat the spans of others."""
     documents = list(read_path(data / "lct/corpus.zip"))
     types = {entity.type for document in documents for entity in document.entities if not entity.type.endswith("-Name")}
@@ -76,7 +76,7 @@ def registry_trials(data: Path) -> list[Document]:
     return list(read_path(data / "registry/trials.jsonl.gz"))
 
 
-def registry_criteria(data: Path, count: int, known: Iterable[Example]) -> list[tuple[str, str]]:
+def registry_criteria(data: Path, count: int, known: Iterable[TrainingExample]) -> list[tuple[str, str]]:
     """Trial ids and new criteria, three at most from a trial, so that long protocols do not crowd out the rest."""
     rng, seen = random.Random(0), {example.text for example in known}
     trials = registry_trials(data)

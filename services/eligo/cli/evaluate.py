@@ -13,7 +13,7 @@ from eligo.evaluation.options import MAX_RESAMPLES, EvaluationOptions
 from eligo.evaluation.protocols import PROTOCOLS
 from eligo.evaluation.rendering.tables import notices
 from eligo.evaluation.rendering.terminal import print_report
-from eligo.evaluation.report import Report, decode
+from eligo.evaluation.report import EvaluationReport, decode
 
 _FORMAT_FOR_SUFFIX = {".json": "json", ".html": "html", ".htm": "html", ".csv": "csv"}
 _DEFAULTS = EvaluationOptions()
@@ -116,7 +116,7 @@ def _options(types: tuple[str, ...], merge: tuple[str, ...], **others: Any) -> E
         raise click.UsageError(str(error)) from None
 
 
-def _warn(report: Report) -> None:
+def _warn(report: EvaluationReport) -> None:
     """What the top of the table says, for a user who is not looking at it."""
     for note in report.notes:
         say(note)

@@ -13,7 +13,7 @@ from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
 from eligo.lexicon.semantic_types import frequencies
 from eligo.meaning.fields.naming import name_things
-from eligo.meaning.passage import Outline, Passage, read_passage
+from eligo.meaning.passage import Passage, PassageOutline, read_passage
 from eligo.meaning.reading.settling import Settled, settle, with_traits
 from eligo.tagger.tagger import Tagging
 
@@ -50,9 +50,9 @@ class PassageAnnotator:
     def __init__(self, components: Components, cache_size: int, second_reader: SecondReader | None = None) -> None:
         self._components = components
         self._second_reader = second_reader
-        self._recent = Recent[Outline, AnnotatedPassage](cache_size)
+        self._recent = Recent[PassageOutline, AnnotatedPassage](cache_size)
 
-    def annotate(self, outlines: Sequence[Outline], answers: Answers) -> list[AnnotatedPassage]:
+    def annotate(self, outlines: Sequence[PassageOutline], answers: Answers) -> list[AnnotatedPassage]:
         done = {outline: known for outline in outlines if (known := self._recent.get(outline))}
         new = [outline for outline in dict.fromkeys(outlines) if outline not in done]
         for start in range(0, len(new), _TAGGED_TOGETHER):
@@ -63,7 +63,7 @@ class PassageAnnotator:
                 self._recent.put(outline, own, len(own.passage.text) + _CHARACTERS_FOR_A_PASSAGE)
         return [done[outline] for outline in outlines]
 
-    def _annotate_each(self, outlines: Sequence[Outline], answers: Answers) -> Iterator[AnnotatedPassage]:
+    def _annotate_each(self, outlines: Sequence[PassageOutline], answers: Answers) -> Iterator[AnnotatedPassage]:
         """Stage by stage, since each stage's weights push all else out of the CPU cache."""
         parts = self._components
         texts = list(dict.fromkeys(text for outline in outlines for text, _ in outline.lines))

@@ -17,7 +17,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Concept, Entity, Relation
 from eligo.documents.logic import Logic
 from eligo.documents.quantities import Value, Window
-from eligo.evaluation.report import Report as EvaluationReport
+from eligo.evaluation.report import EvaluationReport
 from eligo.screening.results import CriterionVerdict, PatientVerdict, Screening, Unmatched
 
 __all__ = [

@@ -8,7 +8,7 @@ from eligo.api.annotating import read
 from eligo.documents.document import Document
 from eligo.evaluation import evaluating
 from eligo.evaluation.options import EvaluationOptions
-from eligo.evaluation.report import Report
+from eligo.evaluation.report import EvaluationReport
 from eligo.jobs.request import parse_options
 
 Annotations = str | PathLike[str] | Document | Iterable[Document]
@@ -16,7 +16,7 @@ Annotations = str | PathLike[str] | Document | Iterable[Document]
 
 def evaluate(
     gold: Annotations, predicted: Annotations, *, baseline: Annotations | None = None, **options: Any
-) -> Report:
+) -> EvaluationReport:
     """Score `predicted` against `gold`, each a path or documents. The options are those of `eligo evaluate`."""
     chosen = parse_options(options, EvaluationOptions)
     other = None if baseline is None else _documents(baseline)

@@ -65,7 +65,7 @@ class Thresholds:
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class LimitEvidence:
     bounds: Value
     evidence: Evidence
 
@@ -77,7 +77,7 @@ class Limits:
         self._total = 0
         self._measures: dict[str, Topic] = {}
         self._by_name: dict[str, Topic] = {}
-        self._placed: dict[Topic, list[Placed]] = defaultdict(list)
+        self._placed: dict[Topic, list[LimitEvidence]] = defaultdict(list)
         for profile in profiles:
             self.add(profile)
 
@@ -88,16 +88,16 @@ class Limits:
                 self._measures[own.id] = self._by_name.setdefault(own.name.casefold(), replace(own, exact=True))
             outright, doubtful = not limit.conditional, limit.doubtful
             evidence = Evidence.of(profile, limit.criteria, limit.words, outright=outright, doubtful=doubtful)
-            self._placed[self._measures[own.id]].append(Placed(limit.bounds, evidence))
+            self._placed[self._measures[own.id]].append(LimitEvidence(limit.bounds, evidence))
 
-    def on(self, measure: Topic, unit: str | None = None) -> list[Placed]:
+    def on(self, measure: Topic, unit: str | None = None) -> list[LimitEvidence]:
         """In this unit as far as they can be; else in the thing's usual one, or the commonest."""
         found, thing = self._placed.get(self._measures.get(measure.id, measure), []), measure.thing
         units = Counter(each.bounds.unit for each in found if each.bounds.unit)
         usual = (*(thing.units if thing else ("a",) * (measure == AGE)), *dict(units.most_common(1)))
         unit = unit or next(iter(usual), None)
         shown = {own: rounded(in_unit(own, unit, thing) if unit else own, thing) for own in {p.bounds for p in found}}
-        return [Placed(shown[each.bounds], each.evidence) for each in found]
+        return [LimitEvidence(shown[each.bounds], each.evidence) for each in found]
 
     def thresholds(self, name: str | None = None, unit: str | None = None) -> Thresholds:
         if not (name := (name or "").strip()):
@@ -109,7 +109,7 @@ class Limits:
         if unit and units and unit not in units:
             known = " or ".join((measure.thing and measure.thing.units) or sorted(units))
             raise InputError(f"{measure.name} cannot be given in {unit!r}. Name a UCUM unit, such as {known}.")
-        ends = [Placed(end, each.evidence) for each in found for end in ends_of(each.bounds)]
+        ends = [LimitEvidence(end, each.evidence) for each in found for end in ends_of(each.bounds)]
         counted = tally([each.evidence for each in found])
         return Thresholds(
             measure=measure.name,
@@ -149,7 +149,7 @@ def _is_related(measure: Topic, asked: Topic, name: str) -> bool:
     return any(words and own.issuperset(words) for words in map(wording.words, (name, asked.name)))
 
 
-def _limits(found: Iterable[Placed], measure: Topic) -> tuple[Limit, ...]:
+def _limits(found: Iterable[LimitEvidence], measure: Topic) -> tuple[Limit, ...]:
     groups: dict[Value, list[Evidence]] = defaultdict(list)
     for each in found:
         groups[each.bounds].append(each.evidence)

@@ -15,7 +15,15 @@ from eligo.evaluation.pairing import nothing_in_common, pair, usable
 from eligo.evaluation.patterns import PATTERNS
 from eligo.evaluation.protocols import Lens
 from eligo.evaluation.relations import relation_scores
-from eligo.evaluation.report import Coverage, MeaningScores, Report, Reviewed, Side, SystemComparison, TypeScores
+from eligo.evaluation.report import (
+    Coverage,
+    EvaluationReport,
+    MeaningScores,
+    Reviewed,
+    Side,
+    SystemComparison,
+    TypeScores,
+)
 from eligo.evaluation.reviewed import reviewed_counts, reviewed_part, with_changes_marked
 
 _DEFAULTS = EvaluationOptions()
@@ -28,7 +36,7 @@ def evaluate(
     *,
     baseline: Iterable[Document] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> Report:
+) -> EvaluationReport:
     """Score `predicted` against `gold` and explain where they differ; with a `baseline`, compare the two systems."""
     given: dict[Side, list[Document]] = {"gold": list(gold), "predicted": list(predicted)}
     given["gold"] = with_changes_marked(given["gold"], given["predicted"])
@@ -54,7 +62,7 @@ def _is_itself(given: Mapping[Side, Sequence[Document]]) -> bool:
 
 def _evaluate(
     given: Mapping[Side, Sequence[Document]], options: EvaluationOptions, progress: Callable[[int, int], None]
-) -> Report:
+) -> EvaluationReport:
     if any(c.form for d in given["gold"] for c in d.criteria) and not any(
         d.entities or d.versions for d in given["gold"]
     ):
@@ -93,7 +101,7 @@ def _report(
     review: Reviewed | None,
     lens: Lens,
     options: EvaluationOptions,
-) -> Report:
+) -> EvaluationReport:
     alignment = matching.pooled(document.alignment for document in documents)
     instances = [instance for document in documents for instance in document.instances]
     strict, relaxed = matching.score(alignment, matching.strict), matching.score(alignment, matching.relaxed)
@@ -109,7 +117,7 @@ def _report(
     relations, categories = relation_scores(documents), category_scores(documents)
     scored = {field.name: getattr(meaning, field.name) for field in fields(meaning)}
     scored |= {"entities": strict.f1, "relations": relations, "categories": categories}
-    return Report(
+    return EvaluationReport(
         protocol=options.protocol,
         options=options,
         documents=coverage,

@@ -11,7 +11,7 @@ from eligo.evaluation.judging import Judged
 from eligo.evaluation.overlaps import overlapping_groups
 from eligo.evaluation.report import FormDisagreement, FormScores
 from eligo.meaning.families import Family, families_of
-from eligo.meaning.forms.parsing import Label, parse_label
+from eligo.meaning.forms.parsing import FormLabel, parse_label
 from eligo.meaning.forms.types import PHRASE_FIELDS, Ask, Form, Has, Item, Leaf, Phrase, all_of, places, rewrite, whole
 from eligo.meaning.forms.verdicts import OUTCOMES, compare
 from eligo.meaning.passage import read_passage
@@ -70,7 +70,7 @@ class _Side:
     def __init__(self, document: Document, name: str, faults: list[str]) -> None:
         self._document = document
         self._families = families_of(document)
-        self._labels: list[Label | None] = []
+        self._labels: list[FormLabel | None] = []
         for family in self._families:
             try:
                 self._labels.append(_label(family, document))
@@ -82,14 +82,14 @@ class _Side:
         for index in reversed(range(len(self._families))):
             self._join(index)
 
-    def label(self, indexes: Sequence[int]) -> Label | None:
+    def label(self, indexes: Sequence[int]) -> FormLabel | None:
         """None unless each has a form. Other acceptable forms are kept where there is one criterion."""
         found = [self._labels[index] for index in indexes if index not in self._taken_in]
         labels = [label for label in found if label]
         if not labels or len(labels) < len(found):
             return None
         forms = labels[0].forms if len(labels) == 1 else (all_of(label.forms[0] for label in labels),)
-        return Label(forms, tuple(phrase for label in labels for phrase in label.moot))
+        return FormLabel(forms, tuple(phrase for label in labels for phrase in label.moot))
 
     def written(self, indexes: Sequence[int]) -> list[str]:
         criteria = self._document.criteria
@@ -118,7 +118,7 @@ class _Side:
             self._labels[index] = replace(label, forms=tuple(rewrite(form, joined) for form in label.forms))
 
 
-def _label(family: Family, document: Document) -> Label | None:
+def _label(family: Family, document: Document) -> FormLabel | None:
     """Each line has its own form, or the first has one for them all."""
     written = [document.criteria[index].form for index in family.criteria]
     if not written[0]:
@@ -127,7 +127,7 @@ def _label(family: Family, document: Document) -> Label | None:
     if len(written) > 1 and all(written):
         labels = [parse_label(form or "", passage, line) for line, form in enumerate(written)]
         moot = tuple(phrase for own in labels for phrase in own.moot)
-        label = Label((whole([own.forms[0] for own in labels], passage.items),), moot)
+        label = FormLabel((whole([own.forms[0] for own in labels], passage.items),), moot)
     else:
         label = parse_label(written[0], passage)
 
@@ -140,4 +140,4 @@ def _label(family: Family, document: Document) -> Label | None:
             return replace(leaf, name=placed(leaf.name), **listed)  # type: ignore[arg-type]
         return Ask(placed(leaf.words)) if isinstance(leaf, Ask) else leaf
 
-    return Label(tuple(rewrite(form, moved) for form in label.forms), tuple(map(placed, label.moot)))
+    return FormLabel(tuple(rewrite(form, moved) for form in label.forms), tuple(map(placed, label.moot)))

@@ -261,7 +261,7 @@ class Reviewed:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Report:
+class EvaluationReport:
     format_version: int = FORMAT_VERSION
     protocol: str
     options: EvaluationOptions
@@ -295,19 +295,19 @@ class Report:
     not_scored: tuple[str, ...] = ()
     review: Reviewed | None = None
     # The same evaluation of the reviewed criteria alone, where the gold has others.
-    reviewed_only: "Report | None" = None
+    reviewed_only: "EvaluationReport | None" = None
 
 
 class _Version(msgspec.Struct):
     format_version: int
 
 
-def encode(report: Report) -> bytes:
+def encode(report: EvaluationReport) -> bytes:
     return msgspec.json.encode(report) + b"\n"
 
 
-def decode(content: bytes) -> Report:
+def decode(content: bytes) -> EvaluationReport:
     version = msgspec.json.decode(content, type=_Version).format_version
     if version > FORMAT_VERSION:
         raise InputError(f"The report has format {version}, and this Eligo reads up to {FORMAT_VERSION}. Upgrade it.")
-    return msgspec.json.decode(content, type=Report)
+    return msgspec.json.decode(content, type=EvaluationReport)

@@ -11,7 +11,7 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.meaning.headings import read_headings
-from eligo.meaning.passage import Outline
+from eligo.meaning.passage import PassageOutline
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,7 +19,7 @@ class Family:
     """A criterion and all that are nested under it. Each is a line of the passage, which begins at one of `starts`."""
 
     criteria: tuple[int, ...]
-    outline: Outline
+    outline: PassageOutline
     texts: Sequence[CleanText]
     starts: Sequence[int]
 
@@ -88,7 +88,7 @@ def _family(document: Document, indexes: Sequence[int]) -> Family:
     texts = [clean(document.text, criterion.start, criterion.end) for criterion in criteria]
     lines: dict[int | None, int] = {index: line for line, index in enumerate(indexes)}
     parents = [None, *(lines[criterion.parent] for criterion in criteria[1:])]
-    outline = Outline(
+    outline = PassageOutline(
         criteria[0].section,
         tuple((text.text, parent) for text, parent in zip(texts, parents, strict=True)),
         read_headings(criteria[0].headings).topic,

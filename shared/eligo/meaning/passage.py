@@ -19,7 +19,7 @@ _FIRST = attrgetter("first")
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class PassageOutline:
     """All that a reading depends on: each line's clean text and the index of its parent, the first line having none."""
 
     section: Section
@@ -28,7 +28,7 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Line:
+class PassageLine:
     """Characters `start` to `end` and words `first` to `stop`. `path` leads from the first line to this one."""
 
     start: int
@@ -43,9 +43,9 @@ class Line:
 class Passage:
     """`text` is the lines, parted by line ends. `sentences` and `brackets` give each word the first word of its own."""
 
-    outline: Outline
+    outline: PassageOutline
     text: str
-    lines: Sequence[Line]
+    lines: Sequence[PassageLine]
     words: Words
     amounts: Sequence[Amount]
     cues: Sequence[Cue]
@@ -67,7 +67,7 @@ class Passage:
         first, stop = self.lines[line].first, self.lines[line].stop
         return self.amounts[slice(*(bisect_left(self.amounts, at, key=_FIRST) for at in (first, stop)))]
 
-    def cues_of(self, line: Line) -> Sequence[Cue]:
+    def cues_of(self, line: PassageLine) -> Sequence[Cue]:
         return self.cues[slice(*(bisect_left(self.cues, at, key=_FIRST) for at in (line.first, line.stop)))]
 
     def span(self, part: Amount | Cue) -> Span:
@@ -77,9 +77,9 @@ class Passage:
         return self.sentences[min(bisect_right(self.words.ends, character), len(self.sentences) - 1)]
 
 
-def read_passage(outline: Outline) -> Passage:
+def read_passage(outline: PassageOutline) -> Passage:
     text = "\n".join(said for said, _ in outline.lines)
-    lines: list[Line] = []
+    lines: list[PassageLine] = []
     amounts: list[Amount] = []
     cues: list[Cue] = []
     topics: list[frozenset[str]] = []
@@ -87,7 +87,7 @@ def read_passage(outline: Outline) -> Passage:
         start, first = (lines[-1].end + 1, lines[-1].stop) if lines else (0, 0)
         words = Words.of(text, start, start + len(said), said)
         path = (index,) if parent is None else (*lines[parent].path, index)
-        lines.append(Line(start=start, end=start + len(said), first=first, stop=first + len(words), path=path))
+        lines.append(PassageLine(start=start, end=start + len(said), first=first, stop=first + len(words), path=path))
         if parent is not None:
             lines[parent].items.append(index)
         found = read_amounts(words, outline.topic if parent is None else topics[parent])
@@ -116,7 +116,7 @@ def _shifted(amount: Amount, words: int) -> Amount:
     return amount
 
 
-def _brackets(words: Words, line: Line) -> Iterator[int]:
+def _brackets(words: Words, line: PassageLine) -> Iterator[int]:
     """For each word the bracket that it stands in, or -1."""
     opened = [-1]
     for index in range(line.first, line.stop):
@@ -127,7 +127,7 @@ def _brackets(words: Words, line: Line) -> Iterator[int]:
             opened.pop()
 
 
-def _sentences(words: Words, line: Line, brackets: Sequence[int]) -> Iterator[int]:
+def _sentences(words: Words, line: PassageLine, brackets: Sequence[int]) -> Iterator[int]:
     first = line.first
     for index in range(line.first, line.stop):
         yield first

@@ -8,7 +8,7 @@ from eligo.documents.phrasing import phrase_number
 from eligo.meaning.forms import binding
 from eligo.meaning.forms.parsing import parse_range
 from eligo.meaning.forms.types import Range
-from eligo.meaning.passage import Outline, read_passage
+from eligo.meaning.passage import PassageOutline, read_passage
 from eligo.meaning.quantities.amount import Amount
 
 _LONGEST = 200
@@ -60,6 +60,6 @@ def _amount(subject: str, typed: str) -> Amount | None:
     """The one amount that all of the typed words make."""
     if len(typed) > _LONGEST:
         return None
-    passage = read_passage(Outline("inclusion", ((" ".join([subject, *typed.split()]), None),)))
+    passage = read_passage(PassageOutline("inclusion", ((" ".join([subject, *typed.split()]), None),)))
     whole = [a for a in passage.amounts if a.first <= len(subject.split()) and a.stop == len(passage.words)]
     return whole[0] if whole else None

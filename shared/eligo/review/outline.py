@@ -72,7 +72,7 @@ def sure(form: Form) -> Form:
     return form
 
 
-class Outline:
+class RuleOutline:
     """Any tree can be made of any other by these steps. Each gives the part that a person then has in hand."""
 
     def __init__(self, form: Form) -> None:

@@ -10,7 +10,7 @@ from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import VALUES, Amount
 from eligo.meaning.vocabulary.cues import SEXES
 from eligo.review.amounts import read_age, read_limit, read_window
-from eligo.review.outline import Outline, Part
+from eligo.review.outline import Part, RuleOutline
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,7 @@ class Selection:
             return replace(leaf, **{field: tuple(dict.fromkeys([*getattr(leaf, field), self.phrase]))})  # type: ignore[arg-type]
         return replace(leaf, name=self.phrase)
 
-    def nearest_thing(self, outline: Outline) -> Part:
+    def nearest_thing(self, outline: RuleOutline) -> Part:
         things = [(part.leaf, part) for part in outline.root.walk() if isinstance(part.leaf, Has)]
         if len(things) < 2:
             return things[0][1] if things else outline.root

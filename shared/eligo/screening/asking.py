@@ -18,8 +18,8 @@ from eligo.lexicon.things import is_vague
 from eligo.meaning.qualifiers import is_unreal, lists_alternatives, tense_of
 from eligo.screening.choices import Choices
 from eligo.screening.facts import Fact, Finding, Label
-from eligo.screening.names import Name, Names
-from eligo.screening.timing import Period, period_of
+from eligo.screening.names import FactNames, Name
+from eligo.screening.timing import FactPeriod, period_of
 
 # These say when, and yet a date does not settle them: a disease on record today need not be an active one.
 _NOT_BY_DATE = frozenset({"active", "recent", "recently"})
@@ -41,10 +41,10 @@ class Qualifier(NamedTuple):
     ways: tuple[frozenset[str], ...]
 
 
-class Context:
+class TrialContext:
     """A trial, with the patients' names and the user's choices."""
 
-    def __init__(self, trial: Trial, names: Names, choices: Choices) -> None:
+    def __init__(self, trial: Trial, names: FactNames, choices: Choices) -> None:
         self.trial, self.names, self.choices = trial, names, choices
         self.rules = Rules(trial.document)
         self.today = choices.on.toordinal()
@@ -63,12 +63,12 @@ class Context:
 class Asked:
     """The leaf is `wanted` if its truth helps to pass."""
 
-    context: Context
+    context: TrialContext
     sought: Sought
     wanted: bool
 
     @classmethod
-    def by(cls, context: Context, criterion: Criterion, leaf: Logic, entity: Entity, *, wanted: bool) -> "Asked":
+    def by(cls, context: TrialContext, criterion: Criterion, leaf: Logic, entity: Entity, *, wanted: bool) -> "Asked":
         return cls(context, context.trial.sought(criterion, leaf, entity), wanted)
 
     @cached_property
@@ -130,7 +130,7 @@ class Asked:
         return tense_of(self.context.trial.document, sought.criterion, sought.entity, sought.leaf.qualifiers)
 
     @cached_property
-    def period(self) -> Period:
+    def period(self) -> FactPeriod:
         return period_of(self.context.trial, self.sought, is_dated_by_onset=self.type in ("Condition", "Procedure"))
 
     @cached_property

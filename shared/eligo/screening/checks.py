@@ -12,7 +12,7 @@ from eligo.documents.quantities import Result, Value
 from eligo.lexicon.things import find, is_kind_of
 from eligo.meaning.conflicts import registry_years
 from eligo.meaning.vocabulary.scales import GENERIC_SCALES
-from eligo.screening.asking import Asked, Context, Test
+from eligo.screening.asking import Asked, Test, TrialContext
 from eligo.screening.evaluating import Node, evaluate
 from eligo.screening.facts import DEATH, SEX, Fact, Finding, Label
 from eligo.screening.measurements import Measurement, limit_of
@@ -56,7 +56,7 @@ class Question:
 
 
 class Checks:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: TrialContext) -> None:
         self._context, self._document = context, context.trial.document
         # Of sex and each end of age, those that the text limits.
         self._stated: dict[int, set[str]] = {}

@@ -46,7 +46,7 @@ def compared(number: Interval, value: Value) -> Finding:
     return Finding(truth, f"{words} {phrase_unit(value)}".rstrip())
 
 
-class Limit:
+class ScreeningLimit:
     """`values` are one limit in each of the units that the criterion gives it in. `outcomes` must hold too."""
 
     def __init__(self, values: Sequence[Value], outcomes: Sequence[Outcome], thing: Thing | None) -> None:

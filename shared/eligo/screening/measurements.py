@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from eligo.documents.quantities import Result, Value
 from eligo.screening.asking import Asked
 from eligo.screening.facts import Fact, Finding
-from eligo.screening.limits import Limit
+from eligo.screening.limits import ScreeningLimit
 from eligo.screening.names import Name
 
 
-def limit_of(asked: Asked, name: Name) -> Limit:
+def limit_of(asked: Asked, name: Name) -> ScreeningLimit:
     sought = asked.sought
     values = [sought.value] if sought.value else []
     values += (value for value in sought.criterion.values if values and value.restates == sought.leaf.value)
     results = sought.said(Result)
     values = values or [Value(levels=result.levels) for result in results if result.outcome == "class"][:1]
-    return Limit(values, [result.outcome for result in results if result.outcome != "class"], name.thing)
+    return ScreeningLimit(values, [result.outcome for result in results if result.outcome != "class"], name.thing)
 
 
 class Measurement:

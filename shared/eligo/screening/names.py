@@ -80,7 +80,7 @@ class Name:
         return is_unsettled and bool(other.words) and other.words <= self.words and _OF_ANOTHER.isdisjoint(self.words)
 
 
-class Names:
+class FactNames:
     """The names of all the patients' facts, indexed. A `linker` adds an imported vocabulary's codes and names."""
 
     def __init__(self, labels: Collection[Label], linker: Linker | None = None) -> None:

@@ -8,7 +8,7 @@ from eligo.documents.scope import Exemption
 from eligo.lexicon.things import find
 from eligo.screening.asking import Asked
 from eligo.screening.facts import Fact, Finding, Label
-from eligo.screening.limits import Limit, read_level
+from eligo.screening.limits import ScreeningLimit, read_level
 from eligo.screening.measurements import Measurement
 from eligo.screening.names import Name
 from eligo.screening.patients.cells import ucum
@@ -34,7 +34,7 @@ class _Link(NamedTuple):
 class Presence:
     """The thing's own value must meet `limit`, or else the patient's value on `scale` must."""
 
-    def __init__(self, asked: Asked, limit: Limit | None = None, scale: Measurement | None = None) -> None:
+    def __init__(self, asked: Asked, limit: ScreeningLimit | None = None, scale: Measurement | None = None) -> None:
         self._asked, self._limit, self._scale = asked, limit, scale
         self._today, self._period, names = asked.context.today, asked.period, asked.context.names
         self._is_passing = bool(asked.name.thing and asked.name.thing.passing)
@@ -126,7 +126,7 @@ class Presence:
             return level
         return own if own.truth is False is level.truth else Finding(None, f"{self._question} {level.because}")
 
-    def _of_facts(self, facts: Sequence[Fact], limit: Limit | None) -> Finding:
+    def _of_facts(self, facts: Sequence[Fact], limit: ScreeningLimit | None) -> Finding:
         """The latest fact of each truth stands for the others."""
         denial = None
         for fact in facts:
@@ -162,7 +162,7 @@ class Presence:
         most = PASSING_DAYS if self._is_passing else self._asked.context.choices.stale_after
         return bool(fact.when and self._today - fact.when.last > most)
 
-    def _of_fact(self, fact: Fact, link: _Link, limit: Limit | None) -> Finding:
+    def _of_fact(self, fact: Fact, link: _Link, limit: ScreeningLimit | None) -> Finding:
         """Whether this one fact makes the leaf true."""
         truth, words = self._in_time(fact, link.name)
         if truth is False:
@@ -186,7 +186,7 @@ class Presence:
             return Finding(None, "which does not show how long ago it began")
         return Finding(truth, words)
 
-    def _shows_by_value(self, fact: Fact, limit: Limit | None) -> bool:
+    def _shows_by_value(self, fact: Fact, limit: ScreeningLimit | None) -> bool:
         """A stage or a dose does. A bare 2 or 99 may be a code for "no" or "not asked", and a level is no dose."""
         if not fact.number:
             return bool(read_level(fact.value))

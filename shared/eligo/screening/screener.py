@@ -16,12 +16,12 @@ from eligo.cohort.trial import Trial, is_sound
 from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
 from eligo.lexicon.omop.linking import Linker
-from eligo.screening.asking import Context, Test
+from eligo.screening.asking import Test, TrialContext
 from eligo.screening.checks import BESIDE_THE_TEXT, Check, Checks, Question
 from eligo.screening.choices import Choices
 from eligo.screening.evaluating import evaluate
 from eligo.screening.facts import Fact, Finding, Label, Patient
-from eligo.screening.names import Names
+from eligo.screening.names import FactNames
 from eligo.screening.patients.cells import ucum
 from eligo.screening.population import Population
 from eligo.screening.results import CriterionVerdict, PatientVerdict, Unmatched, Verdict
@@ -42,7 +42,7 @@ class CheckedTrial:
     arms: Mapping[str | None, Sequence[int]]
 
 
-class Group(NamedTuple):
+class Ranking(NamedTuple):
     """The ranked results of one trial or one patient. `counts` are of all its results, even beyond the `top`."""
 
     name: str
@@ -56,7 +56,7 @@ class Screener:
     ) -> None:
         self.choices, self.warnings, self.failed = choices, list[str](), list[str]()
         self._population = population = Population(patients, choices.on)
-        self._names = Names(list(population.labels), linker)
+        self._names = FactNames(list(population.labels), linker)
         self._units = {fact.unit for patient in patients for fact in patient.facts}
         self._unrated: list[str] = []
         self._remarks: list[str] = []
@@ -81,7 +81,7 @@ class Screener:
         self._remarks += (f"{document.id}: {warning}" for warning in document.warnings)
         if any(criterion.confidence is None for criterion in document.criteria):
             self._unrated.append(document.id)
-        builder = Checks(Context(Trial(document), self._names, self.choices))
+        builder = Checks(TrialContext(Trial(document), self._names, self.choices))
         alone = [index for index, criterion in enumerate(document.criteria) if criterion.part_of is None]
         checks, places = [builder.of(index) for index in alone], {index: at for at, index in enumerate(alone)}
         arms = {arm: [places[i] for i in own if i in places] for arm, own in criteria_by_arm(document.criteria).items()}
@@ -101,7 +101,7 @@ class Screener:
         units = (unit for unit in self._units if ucum(unit) is None and not unit.upper().endswith(("ULN", "LLN")))
         return Unmatched(tuple(names), tuple(sorted(units)))
 
-    def groups(self) -> Iterator[Group]:
+    def groups(self) -> Iterator[Ranking]:
         ids = self._population.ids
         if self.by == "trial":
             facts = self._population.by_label(0, len(ids))
@@ -116,11 +116,11 @@ class Screener:
                     patient, [results[at] for results, _ in screened], [costs[at] for _, costs in screened]
                 )
 
-    def _group(self, name: str, results: Sequence[PatientVerdict], costs: Sequence[int]) -> Group:
+    def _group(self, name: str, results: Sequence[PatientVerdict], costs: Sequence[int]) -> Ranking:
         ranked = sorted(range(len(costs)), key=costs.__getitem__)[: self.choices.top]
         verdicts = [result.verdict for result in results]
         counts: dict[Verdict, int] = {verdict: verdicts.count(verdict) for verdict in ("pass", "unknown", "fail")}
-        return Group(name, [results[at] for at in ranked], counts)
+        return Ranking(name, [results[at] for at in ranked], counts)
 
 
 def _with_distinct_ids(documents: Iterable[Document]) -> Iterator[Document]:

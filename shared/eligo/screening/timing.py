@@ -12,7 +12,7 @@ _TODAY = (None, "screening", "baseline", "enrollment", "randomization", "consent
 
 
 @dataclass(slots=True)
-class Period:
+class FactPeriod:
     """What is at most `inner` days old counts, and what is more than `outer` does not.
 
     The thing must have begun `least` days ago or more. With `ahead`, it may count though it has not yet happened.
@@ -41,8 +41,8 @@ class Period:
         return not self.least or bool(fact.when and today - fact.when.last >= self.least)
 
 
-def period_of(trial: Trial, sought: Sought, *, is_dated_by_onset: bool) -> Period:
-    period, lengths = Period(), []
+def period_of(trial: Trial, sought: Sought, *, is_dated_by_onset: bool) -> FactPeriod:
+    period, lengths = FactPeriod(), []
     washout = None if sought.leaf.duration is None else sought.criterion.durations[sought.leaf.duration]
     for window in sought.said(Window):
         if window.direction != "after" and window.reference in _TODAY:

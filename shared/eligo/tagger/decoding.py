@@ -7,8 +7,8 @@ import numpy as np
 
 from eligo.documents.criterion import CategoryScore
 from eligo.tagger.encoding import Floats, candidate_spans
-from eligo.tagger.mentions import Mention, candidate_pairs
-from eligo.tagger.spec import GROUPING_RELATIONS, Calibration, Thresholds
+from eligo.tagger.mentions import WindowMention, candidate_pairs
+from eligo.tagger.spec import GROUPING_RELATIONS, Calibration, ScoreThresholds
 
 LOWEST_SCORE = 0.1
 # However sure the mentions are, a relation between them must not be far less likely than none.
@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
     gapped: bool
 
 
-class Link(NamedTuple):
+class WindowRelation(NamedTuple):
     """`source` and `target` index a window's mentions."""
 
     type: str
@@ -51,7 +51,7 @@ def candidates_of(scores: Floats, words: int, lowest: float = LOWEST_SCORE) -> l
     return sorted(candidates, reverse=True)[: MAX_CANDIDATES_A_WORD * words]
 
 
-def choose(candidates: Sequence[Candidate], thresholds: Thresholds) -> list[Candidate]:
+def choose(candidates: Sequence[Candidate], thresholds: ScoreThresholds) -> list[Candidate]:
     """Take the best first. The more a candidate is at odds with those taken, the higher the score it needs."""
     chosen: list[Candidate] = []
     for candidate in candidates:
@@ -64,7 +64,7 @@ def choose(candidates: Sequence[Candidate], thresholds: Thresholds) -> list[Cand
     return chosen
 
 
-def _needed_beside(better: Candidate, other: Candidate, thresholds: Thresholds) -> float:
+def _needed_beside(better: Candidate, other: Candidate, thresholds: ScoreThresholds) -> float:
     if (better.first, better.last) == (other.first, other.last):
         return thresholds.rival
     if better.gapped or other.gapped:
@@ -73,7 +73,9 @@ def _needed_beside(better: Candidate, other: Candidate, thresholds: Thresholds) 
     return thresholds.rival if crossing or better.label == other.label else thresholds.nested
 
 
-def links_of(scores: Floats, mentions: Sequence[Mention], types: Sequence[str], threshold: float) -> Iterator[Link]:
+def links_of(
+    scores: Floats, mentions: Sequence[WindowMention], types: Sequence[str], threshold: float
+) -> Iterator[WindowRelation]:
     """The likeliest relation of each pair, if likely enough. A group's members are chained in the text's order."""
     source, target, _ = candidate_pairs(len(mentions))
     rows, kinds = (scores[:, 1:] >= max(threshold, LOWEST_LINK_SCORE)).nonzero()
@@ -90,11 +92,11 @@ def links_of(scores: Floats, mentions: Sequence[Mention], types: Sequence[str], 
             members = {a: score, b: score} | groups.get((name, a), {}) | groups.get((name, b), {})
             groups.update({(name, member): members for member in members})
         else:
-            yield Link(name, a, b, score)
+            yield WindowRelation(name, a, b, score)
     for (name, member), members in groups.items():
         following = min((other for other in members if other > member), default=None)
         if following is not None:
-            yield Link(name, member, following, min(members[member], members[following]))
+            yield WindowRelation(name, member, following, min(members[member], members[following]))
 
 
 def main_log_odds(network: Floats, ngrams: Floats, calibration: Calibration) -> Floats:

@@ -28,7 +28,7 @@ _LOOKALIKES = str.maketrans(
 )
 
 
-class Word(NamedTuple):
+class WindowWord(NamedTuple):
     """The smallest stretch that a mention can cover: characters `start` to `end`, pieces `first` to `last`."""
 
     start: int
@@ -38,7 +38,7 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Window:
+class EncoderWindow:
     """One input of the encoder. `pieces`, `shapes` and `hints` have an item for each piece, the two markers included.
 
     Windows of a long text overlap. Each answers for the mentions that begin at the characters in `owned`.
@@ -47,7 +47,7 @@ class Window:
     pieces: Indices
     shapes: Indices
     hints: Indices
-    words: Sequence[Word]
+    words: Sequence[WindowWord]
     first: Indices
     last: Indices
     owned: range
@@ -64,7 +64,7 @@ class TextEncoder:
         self._hint_rows = {word: row for row, word in enumerate(hint_words, start=1)}
         self._room = window_pieces - 2
 
-    def windows(self, text: str) -> Iterator[Window]:
+    def windows(self, text: str) -> Iterator[EncoderWindow]:
         """Windows that together hold every word. A text without words has none."""
         text = text.translate(_LOOKALIKES)
         encoding = self.tokenizer.encode(text, add_special_tokens=False)
@@ -78,14 +78,14 @@ class TextEncoder:
             yield self._window(text, pieces, words[begin:stop], range(owned_from, owned_to))
             begin, owned_from = stop if finished else stop - 2 * margin, owned_to
 
-    def _reach(self, words: Sequence[Word], begin: int) -> int:
+    def _reach(self, words: Sequence[WindowWord], begin: int) -> int:
         """The index after the last word that fits in a window with `words[begin]`."""
         limit = words[begin].first + self._room
         if words[-1].last < limit:
             return len(words)
         return next(index for index in range(begin + 1, len(words)) if words[index].last >= limit)
 
-    def _window(self, text: str, pieces: Sequence[int], words: Sequence[Word], owned: range) -> Window:
+    def _window(self, text: str, pieces: Sequence[int], words: Sequence[WindowWord], owned: range) -> EncoderWindow:
         begin, stop = words[0].first, words[-1].last + 1
         shapes, hints = [0] * (stop - begin + 2), [0] * (stop - begin + 2)
         for start, end, first, last in words:
@@ -94,7 +94,7 @@ class TextEncoder:
             hint = self._hint_rows.get(written.lower(), 0)
             for position in range(first - begin + 1, last - begin + 2):
                 shapes[position], hints[position] = shape, hint
-        return Window(
+        return EncoderWindow(
             pieces=np.array([self._opening, *pieces[begin:stop], self._closing], dtype=np.int64),
             shapes=np.array(shapes, dtype=np.int64),
             hints=np.array(hints, dtype=np.int64),
@@ -105,22 +105,22 @@ class TextEncoder:
         )
 
 
-def _words(text: str, offsets: Sequence[tuple[int, int]]) -> list[Word]:
+def _words(text: str, offsets: Sequence[tuple[int, int]]) -> list[WindowWord]:
     """Join the pieces of each run of letters or of digits, so that "18years" is two words."""
-    words: list[Word] = []
+    words: list[WindowWord] = []
     for piece, (start, end) in enumerate(offsets):
         while start < end and text[start].isspace():
             start += 1
         if start == end:
             continue
         if words and _continues(text, words[-1], start) and piece - words[-1].first < MAX_WORD_PIECES:
-            words[-1] = Word(words[-1].start, end, words[-1].first, piece)
+            words[-1] = WindowWord(words[-1].start, end, words[-1].first, piece)
         else:
-            words.append(Word(start, end, piece, piece))
+            words.append(WindowWord(start, end, piece, piece))
     return words
 
 
-def _continues(text: str, word: Word, start: int) -> bool:
+def _continues(text: str, word: WindowWord, start: int) -> bool:
     if start != word.end:
         return start < word.end
     joint = text[start - 1 : start + 1]
@@ -140,7 +140,7 @@ def _shape(word: str) -> int:
     return 5 if word.isdigit() else 6
 
 
-def word_pieces(passage: Passage, windows: Sequence[Sequence[Window]]) -> tuple[Indices, Indices]:
+def word_pieces(passage: Passage, windows: Sequence[Sequence[EncoderWindow]]) -> tuple[Indices, Indices]:
     """The first and the last piece of each of a passage's words, with the windows of its lines laid end to end."""
     rows, shift = [], 0
     for line, of_line in zip(passage.lines, windows, strict=True):

@@ -9,10 +9,10 @@ from onnxruntime import InferenceSession
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.decoding import MOST_WORDS, Guess, decode
 from eligo.meaning.reading.layout import word_features
-from eligo.tagger.encoding import Floats, Indices, Window, word_pieces
+from eligo.tagger.encoding import EncoderWindow, Floats, Indices, word_pieces
 
 # Each window of a line, with its states.
-Encoded = Sequence[tuple[Window, Floats]]
+Encoded = Sequence[tuple[EncoderWindow, Floats]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eligo.documents.span import Span
-from eligo.tagger.encoding import Indices, Window
+from eligo.tagger.encoding import EncoderWindow, Indices
 
 # A relation is looked for between mentions at most this many places apart, in the order of the text.
 MAX_LINK_REACH = 24
@@ -15,7 +15,7 @@ DISTANCES = 32
 _DISTANCE_STEPS = np.array([-1, 0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60])
 
 
-class Mention(NamedTuple):
+class WindowMention(NamedTuple):
     """Words `first` to `last` of a window, less the words `gap[0]` to `gap[1]`. `label` indexes the entity types."""
 
     first: int
@@ -24,7 +24,7 @@ class Mention(NamedTuple):
     gap: tuple[int, int] | None = None
     score: float = 1.0
 
-    def spans(self, window: Window) -> tuple[Span, ...]:
+    def spans(self, window: EncoderWindow) -> tuple[Span, ...]:
         words = window.words
         start, end = words[self.first].start, words[self.last].end
         if self.gap is None:
@@ -39,14 +39,14 @@ def candidate_gaps(width: int) -> tuple[Indices, Indices]:
     return first.astype(np.int64) + 1, last.astype(np.int64) + 1
 
 
-def gap_rows(window: Window, mention: Mention) -> Indices:
+def gap_rows(window: EncoderWindow, mention: WindowMention) -> Indices:
     """For each candidate gap: the pieces at the mention's ends and the gap's, and the words kept on either side."""
     first, last = (mention.first + end for end in candidate_gaps(mention.last - mention.first + 1))
     ends = np.broadcast_arrays(window.first[mention.first], window.last[mention.last], first)[:2]
     return np.stack([*ends, window.first[first], window.last[last], first - mention.first, mention.last - last], axis=1)
 
 
-def mention_rows(window: Window, mentions: Sequence[Mention]) -> Indices:
+def mention_rows(window: EncoderWindow, mentions: Sequence[WindowMention]) -> Indices:
     """For each mention: its first piece, its last piece and its label."""
     rows = [(window.first[m.first], window.last[m.last], m.label) for m in mentions]
     return np.array(rows, dtype=np.int64).reshape(-1, 3)

@@ -29,7 +29,7 @@ class Labels:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Thresholds:
+class ScoreThresholds:
     """The least score that is reported. Training chooses them on the dev trials."""
 
     # A mention that touches no better one.
@@ -60,6 +60,6 @@ class Spec:
     format: int = FORMAT
     labels: Labels
     window_pieces: int
-    thresholds: Thresholds = Thresholds()
+    thresholds: ScoreThresholds = ScoreThresholds()
     calibration: Calibration = Calibration()
     trust: Trust = field(default_factory=Trust)

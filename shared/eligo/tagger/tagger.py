@@ -16,11 +16,11 @@ from eligo.meaning.passage import Passage
 from eligo.meaning.reading.decoding import Guess
 from eligo.tagger.archive import FORM_GRAPHS, Archive
 from eligo.tagger.decoding import LOWEST_SCORE, NO_CRITERION, Candidate, candidates_of, categories_of, choose, links_of
-from eligo.tagger.encoding import Floats, TextEncoder, Window, candidate_spans
+from eligo.tagger.encoding import EncoderWindow, Floats, TextEncoder, candidate_spans
 from eligo.tagger.form_reader import Encoded, guess_forms
-from eligo.tagger.mentions import Mention, candidate_gaps, gap_rows, mention_rows, pair_rows
+from eligo.tagger.mentions import WindowMention, candidate_gaps, gap_rows, mention_rows, pair_rows
 from eligo.tagger.ngrams import ngram_scores
-from eligo.tagger.spec import Thresholds
+from eligo.tagger.spec import ScoreThresholds
 
 _Key = tuple[tuple[Span, ...], str]
 # The type and the score of the relation from one mention to another.
@@ -40,10 +40,10 @@ class Tagging:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Reading:
+class EncoderPass:
     """What one pass of the encoder says of a window, before any threshold."""
 
-    window: Window
+    window: EncoderWindow
     states: Floats
     candidates: Sequence[Candidate]
     category_logits: Floats
@@ -87,7 +87,7 @@ class Tagger:
         lines = ([taggings[text].encoded for text, _ in passage.outline.lines] for passage in passages)
         return guess_forms(self._forms, list(zip(passages, lines, strict=True)))
 
-    def _tagging(self, text: str, readings: Iterable[Reading]) -> Tagging:
+    def _tagging(self, text: str, readings: Iterable[EncoderPass]) -> Tagging:
         found: dict[_Key, float] = {}
         links: _Links = {}
         logits, encoded, vectors = [], [], []
@@ -104,12 +104,12 @@ class Tagger:
         vector = vector / np.sqrt(vector @ vector)
         return Tagging(entities=entities, relations=relations, categories=categories, vector=vector, encoded=encoded)
 
-    def read(self, text: str, lowest: float = LOWEST_SCORE) -> list[Reading]:
+    def read(self, text: str, lowest: float = LOWEST_SCORE) -> list[EncoderPass]:
         """The costly half of `tag`, for trying several thresholds on one text with `extract`."""
         return [self._read(window, lowest) for window in self._encoder.windows(text)]
 
     def extract(
-        self, text: str, readings: Sequence[Reading], thresholds: Thresholds
+        self, text: str, readings: Sequence[EncoderPass], thresholds: ScoreThresholds
     ) -> tuple[tuple[Entity, ...], tuple[Relation, ...]]:
         found: dict[_Key, float] = {}
         links: _Links = {}
@@ -117,24 +117,24 @@ class Tagger:
             self._collect(reading, thresholds, found, links)
         return _numbered(text, found, links)
 
-    def _read(self, window: Window, lowest: float = LOWEST_SCORE) -> Reading:
+    def _read(self, window: EncoderWindow, lowest: float = LOWEST_SCORE) -> EncoderPass:
         return self._reading(window, self._run(window), lowest)
 
-    def _run(self, window: Window) -> Sequence[Floats]:
+    def _run(self, window: EncoderWindow) -> Sequence[Floats]:
         span_first, span_last = candidate_spans(len(window.words))
         inputs = {"pieces": window.pieces, "shapes": window.shapes, "hints": window.hints}
         inputs |= {"first": window.first, "last": window.last, "span_first": span_first, "span_last": span_last}
         return list(self._reader.run(None, inputs))
 
-    def _reading(self, window: Window, outputs: Sequence[Floats], lowest: float = LOWEST_SCORE) -> Reading:
+    def _reading(self, window: EncoderWindow, outputs: Sequence[Floats], lowest: float = LOWEST_SCORE) -> EncoderPass:
         states, scores, logits, vector = outputs
         candidates = candidates_of(scores, len(window.words), lowest) if self.spec.labels.entity_types else []
-        return Reading(window=window, states=states, candidates=candidates, category_logits=logits, vector=vector)
+        return EncoderPass(window=window, states=states, candidates=candidates, category_logits=logits, vector=vector)
 
     def _collect(
         self,
-        reading: Reading,
-        thresholds: Thresholds,
+        reading: EncoderPass,
+        thresholds: ScoreThresholds,
         found: dict[_Key, float],
         links: _Links,
     ) -> None:
@@ -149,17 +149,17 @@ class Tagger:
         for link in links_of(self.link_scores(reading, mentions), mentions, labels.relation_types, thresholds.relation):
             links.setdefault((keys[link.source], keys[link.target]), (link.type, link.score))
 
-    def link_scores(self, reading: Reading, mentions: Sequence[Mention]) -> Floats:
+    def link_scores(self, reading: EncoderPass, mentions: Sequence[WindowMention]) -> Floats:
         """For each of `candidate_pairs`, the chance of no relation and then that of each type."""
         rows = mention_rows(reading.window, mentions)
         scores: Floats
         (scores,) = self._links.run(None, {"states": reading.states, "mentions": rows, "pairs": pair_rows(rows)})
         return scores
 
-    def mention(self, reading: Reading, candidate: Candidate) -> Mention:
+    def mention(self, reading: EncoderPass, candidate: Candidate) -> WindowMention:
         """The candidate, with its gap placed if it has one."""
         score, first, last, label, gapped = candidate
-        mention = Mention(first, last, label, None, score)
+        mention = WindowMention(first, last, label, None, score)
         if not gapped:
             return mention
         (logits,) = self._gaps.run(None, {"states": reading.states, "gaps": gap_rows(reading.window, mention)})

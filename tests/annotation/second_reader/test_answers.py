@@ -16,7 +16,7 @@ from eligo.meaning.forms.printing import print_form
 from eligo.meaning.forms.types import leaves, whole
 from eligo.meaning.forms.verdicts import truth
 from eligo.meaning.interpreting import Meaning, interpret
-from eligo.meaning.passage import Outline, read_passage
+from eligo.meaning.passage import PassageOutline, read_passage
 from eligo.meaning.reading.settling import Settled
 from tests.meaning.stated import passage_of, tagged
 
@@ -27,7 +27,9 @@ LIST = "Any of these:\n  * Stroke or seizure\n  * Age over 80\n  * Cancer, if it
 
 
 def opinion_of(text, bundled, confidences, answer, section="exclusion"):
-    passage = passage_of(text, section) if section != "unknown" else read_passage(Outline(section, ((text, None),)))
+    passage = (
+        passage_of(text, section) if section != "unknown" else read_passage(PassageOutline(section, ((text, None),)))
+    )
     first = Settled([parse_form(form, passage, line) for line, form in enumerate(bundled)], confidences)
     opinion = weighed(passage, first, checked_form(answer, passage))
     forms = [print_form(form, passage, line) for line, form in enumerate(opinion.settled.forms)]

@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from eligo.categories.builtin import NONE
 from eligo.categories.clustering.stored import StoredTree
 from eligo.categories.clustering.summary import Cluster, Cut
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 from eligo.gateway.backend import database
 from eligo.gateway.pages.browsing import result_of, see_job, succeeded_job
 from eligo.gateway.pages.controls import controls_for
@@ -133,7 +133,9 @@ def _naming(rows: Mapping[str, Named]) -> dict[str, Any]:
     return {"categories": categories, "groups": groups, "drop": [int(row) for row in rows if rows[row].dropped]}
 
 
-def _names_held(tree: Tree, listed: Mapping[int, Cluster], typed: Mapping[int, Named]) -> dict[int, Counter[Named]]:
+def _names_held(
+    tree: ClusterTree, listed: Mapping[int, Cluster], typed: Mapping[int, Named]
+) -> dict[int, Counter[Named]]:
     """For each listed cluster, how many of its criteria were given each name."""
     held: dict[int, Counter[Named]] = {cluster: Counter() for cluster in listed}
     for cluster, named in zip(tree.assign(listed), tree.assign(typed), strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Dendrogram:
     farthest: float
 
 
-def top_of(tree: Tree, clusters: Collection[int]) -> Dendrogram:
+def top_of(tree: ClusterTree, clusters: Collection[int]) -> Dendrogram:
     under = {cluster: [cluster] for cluster in clusters}
     # A node with chosen clusters on one side only is no fork: it stands for the branch that goes through it.
     stands_for = {cluster: cluster for cluster in clusters}

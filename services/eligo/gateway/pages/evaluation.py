@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.excerpts import excerpt
 from eligo.evaluation.rendering.meaning_tables import meaning_tables
-from eligo.evaluation.report import Instance, Report, decode
+from eligo.evaluation.report import EvaluationReport, Instance, decode
 from eligo.gateway.backend import database
 from eligo.gateway.pages.browsing import Pager, succeeded_job
 from eligo.store.database import Database
@@ -35,7 +35,7 @@ def show(job: Job) -> str:
     return render_template("evaluation.html", job=job, whole=whole, report=report, tables=tables, meaning=meaning)
 
 
-def asked_report(job: Job) -> Report:
+def asked_report(job: Job) -> EvaluationReport:
     """What nobody has reviewed agrees with itself, so it is counted only on request."""
     report = _report(database(), job.id)
     return report if request.args.get("criteria") == "all" else report.reviewed_only or report
@@ -59,5 +59,5 @@ def instances(job_id: str) -> str:
 
 
 @lru_cache(2)
-def _report(store: Database, job_id: str) -> Report:
+def _report(store: Database, job_id: str) -> EvaluationReport:
     return decode(next(StoredResult(store, job_id, "evaluate").outputs("start")))

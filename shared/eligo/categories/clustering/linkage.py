@@ -7,14 +7,14 @@ import numpy as np
 from eligo.categories.arrays import Floats, Integers
 from eligo.categories.choices import Linkage
 from eligo.categories.clustering.centroid import centroid_merges, standardized
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 
 Merge = tuple[int, int, float]
 
 
 def build_tree(
     vectors: Floats, linkage: Linkage = "centroid", progress: Callable[[int, int], None] = lambda done, total: None
-) -> Tree:
+) -> ClusterTree:
     """Cluster the rows. The clusters do not depend on the order of the rows."""
     varies = np.ptp(vectors, axis=1) > 0
     copies: dict[bytes, list[int]] = {}
@@ -45,7 +45,7 @@ def build_tree(
     if len(nodes) > 1:
         for left, right, distance in steps:
             nodes.append(merge(nodes[left], nodes[right], distance))
-    return Tree(leaves=len(vectors), merges=tuple(merges), unclustered=tuple(np.flatnonzero(~varies).tolist()))
+    return ClusterTree(leaves=len(vectors), merges=tuple(merges), unclustered=tuple(np.flatnonzero(~varies).tolist()))
 
 
 def _centroid(vectors: Floats, sizes: Integers, progress: Callable[[int, int], None]) -> Iterator[Merge]:

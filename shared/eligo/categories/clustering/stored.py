@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from eligo.categories.choices import ClusterFeatures, Linkage
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 from eligo.categories.examples import Example
 from eligo.categories.versions import decode_versioned
 
@@ -19,7 +19,7 @@ class StoredTree:
     features: ClusterFeatures
     # Of the lexicon, and of the tagger that gave the sentence vectors.
     versions: dict[str, str]
-    tree: Tree
+    tree: ClusterTree
     criteria: list[Example]
 
     def encode(self) -> bytes:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Tree:
+class ClusterTree:
     """Numbered as SciPy does: the criteria are nodes 0 to `leaves - 1`, and merge `i` makes node `leaves + i`.
 
     A merge is two nodes and their distance: 1 minus the correlation, or Ward's distance. Criteria whose vector is empty

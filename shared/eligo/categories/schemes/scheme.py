@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from eligo.categories import builtin
-from eligo.categories.clustering.tree import Tree
+from eligo.categories.clustering.tree import ClusterTree
 from eligo.categories.examples import Example
 from eligo.categories.versions import decode_versioned
 from eligo.core.errors import InputError
@@ -46,7 +46,7 @@ class Scheme:
 
     format_version: int = FORMAT_VERSION
     categories: tuple[Category, ...] = ()
-    tree: Tree | None = None
+    tree: ClusterTree | None = None
     criteria: tuple[Example, ...] = ()
     lexicon: str | None = None
 

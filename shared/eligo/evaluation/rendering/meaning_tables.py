@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from eligo.evaluation.rendering.tables import PRF, Table, confusions, decimal, percent, score_rows
-from eligo.evaluation.report import FormScores, MeaningScores, Report
+from eligo.evaluation.rendering.tables import PRF, ReportTable, confusions, decimal, percent, score_rows
+from eligo.evaluation.report import EvaluationReport, FormScores, MeaningScores
 from eligo.evaluation.scores import share
 
 _OUTCOMES = {
@@ -15,7 +15,7 @@ _OUTCOMES = {
 }
 
 
-def meaning_tables(report: Report, limit: int) -> Iterator[Table]:
+def meaning_tables(report: EvaluationReport, limit: int) -> Iterator[ReportTable]:
     if not (meaning := report.meaning):
         return
     yield _attributes(meaning)
@@ -26,17 +26,17 @@ def meaning_tables(report: Report, limit: int) -> Iterator[Table]:
         yield _disagreements(meaning.forms, limit)
 
 
-def _attributes(meaning: MeaningScores) -> Table:
+def _attributes(meaning: MeaningScores) -> ReportTable:
     named = {"Negation": meaning.negation, "Values": meaning.values, "Windows": meaning.windows}
     rows = score_rows((name, score) for name, score in (named | {"Concepts": meaning.concepts}).items() if score)
     note = "Roles, negation and concepts are scored on aligned entities."
     if roles := meaning.roles:
         rows = score_rows((f"Role: {name}", score) for name, score in roles.classes.items()) + rows
         note += f" Roles: accuracy {decimal(roles.accuracy)} over {roles.items:,}."
-    return Table("Meaning", ["", "Gold", "Predicted", *PRF], rows, note)
+    return ReportTable("Meaning", ["", "Gold", "Predicted", *PRF], rows, note)
 
 
-def _forms(forms: FormScores) -> Table:
+def _forms(forms: FormScores) -> ReportTable:
     total, trusted = sum(forms.outcomes.values()), sum(forms.trusted.values())
     rows = [
         [
@@ -49,10 +49,10 @@ def _forms(forms: FormScores) -> Table:
         for outcome, count in forms.outcomes.items()
     ]
     note = "Each pair of forms is tried on made-up patients. Trusted predictions are those not marked for checking."
-    return Table("Forms", ["Outcome", "Criteria", "Share", "Trusted", "Share"], rows, note)
+    return ReportTable("Forms", ["Outcome", "Criteria", "Share", "Trusted", "Share"], rows, note)
 
 
-def _disagreements(forms: FormScores, limit: int) -> Table:
+def _disagreements(forms: FormScores, limit: int) -> ReportTable:
     gravity = ["turns_away", "admits", "unread", "safe"]
     worst = sorted(forms.disagreements, key=lambda each: gravity.index(each.outcome))[:limit]
     rows = [
@@ -64,4 +64,4 @@ def _disagreements(forms: FormScores, limit: int) -> Table:
         for each in worst
     ]
     left_out = len(forms.disagreements) - len(rows)
-    return Table("Forms that disagree", ["Document", "Criterion"], rows, words=(0, 1), left_out=left_out)
+    return ReportTable("Forms that disagree", ["Document", "Criterion"], rows, words=(0, 1), left_out=left_out)

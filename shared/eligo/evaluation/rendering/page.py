@@ -7,14 +7,14 @@ from eligo.evaluation.explaining import spread
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.excerpts import excerpt
 from eligo.evaluation.rendering.meaning_tables import meaning_tables
-from eligo.evaluation.report import Instance, Report
+from eligo.evaluation.report import EvaluationReport, Instance
 
 _INSTANCES_SHOWN = 100
 # With more types than this the contingency table is unreadable, and its cells are listed instead.
 _WIDEST_MATRIX = 16
 
 
-def render_page(report: Report) -> str:
+def render_page(report: EvaluationReport) -> str:
     by_pattern: dict[str, list[Instance]] = defaultdict(list)
     for instance in report.instances:
         for name in instance.patterns:

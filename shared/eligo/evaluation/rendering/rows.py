@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from eligo.evaluation.report import Instance, Marked, Report
+from eligo.evaluation.report import EvaluationReport, Instance, Marked
 from eligo.formats.tables import write_csv
 
 _HEADER = (
@@ -12,7 +12,7 @@ _HEADER = (
 )  # fmt: skip
 
 
-def render_csv(report: Report) -> Iterator[bytes]:
+def render_csv(report: EvaluationReport) -> Iterator[bytes]:
     return write_csv(_HEADER, (_row(instance, report.protocol) for instance in report.instances))
 
 

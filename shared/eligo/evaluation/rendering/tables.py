@@ -7,7 +7,7 @@ from itertools import islice
 
 from eligo.evaluation.alignment import MatchKind
 from eligo.evaluation.protocols import PROTOCOLS
-from eligo.evaluation.report import F1Difference, Interval, PatternCount, Report, Unexplained
+from eligo.evaluation.report import EvaluationReport, F1Difference, Interval, PatternCount, Unexplained
 from eligo.evaluation.scores import Score, commonest_first, share
 from eligo.evaluation.terms import ABSORPTIONS_TO_JUDGE
 
@@ -16,7 +16,7 @@ PRF = ("Precision", "Recall", "F1")
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class ReportTable:
     """`words` are the columns that hold text; the others hold figures. `left_out` counts rows beyond the limit."""
 
     title: str
@@ -40,7 +40,7 @@ def listed(counts: Mapping[str, int], limit: int | None = None) -> str:
     return ", ".join(f"{name} ({count:,})" for name, count in islice(counts.items(), limit)) + rest
 
 
-def heading(report: Report) -> list[str]:
+def heading(report: EvaluationReport) -> list[str]:
     """What was scored, and how."""
     options, documents = report.options, report.documents
     lines = [
@@ -63,7 +63,7 @@ def unexplained_title(group: Unexplained) -> str:
     return group.kind + {True: ", right type", False: ", wrong type", None: ""}[group.correct]
 
 
-def notices(report: Report, limit: int) -> Table:
+def notices(report: EvaluationReport, limit: int) -> ReportTable:
     """A count for each kind of notice, and the first few documents that it is about."""
     groups: dict[tuple[str, str, str], list[str]] = {}
     for notice in report.documents.notices:
@@ -75,10 +75,10 @@ def notices(report: Report, limit: int) -> Table:
         what = {"gold_only": f"not in {side}", "predicted_only": f"only in {side}"}.get(problem)
         what = what or f"{side}: {problem.replace('_', ' ')}"
         rows.append([f"{what}; {handling}", f"{len(found):,}", "\n".join([*found[:limit], *rest])])
-    return Table("Documents that need a look", ["Problem and handling", "Count", "Documents"], rows, words=(0, 2))
+    return ReportTable("Documents that need a look", ["Problem and handling", "Count", "Documents"], rows, words=(0, 2))
 
 
-def scores(report: Report) -> Table:
+def scores(report: EvaluationReport) -> ReportTable:
     def row(name: str, score: Score, interval: str = "") -> list[str]:
         return [name, *_prf(score), interval, f"{score.hits:,}"]
 
@@ -91,10 +91,10 @@ def scores(report: Report) -> Table:
     if not report.strict.gold and report.meaning and report.meaning.forms:
         rows = []
     note = f"A hit has the right type. Share of relaxed hits gained by relaxing: {percent(report.gained_by_relaxing)}."
-    return Table("Entities", ["Matching", *PRF, "F1, 95% interval", "Hits"], rows, note)
+    return ReportTable("Entities", ["Matching", *PRF, "F1, 95% interval", "Hits"], rows, note)
 
 
-def comparison(report: Report) -> Table | None:
+def comparison(report: EvaluationReport) -> ReportTable | None:
     if not (compared := report.comparison):
         return None
 
@@ -109,10 +109,10 @@ def comparison(report: Report) -> Table | None:
         for name, (ours, theirs) in compared.patterns.items()
     ]
     note = f"Paired by trial. Documents scored for both: {compared.documents:,}. Trials: {compared.trials:,}."
-    return Table("Against the baseline", ["", "Predicted", "Baseline", "Gap", "95% interval", "p"], rows, note)
+    return ReportTable("Against the baseline", ["", "Predicted", "Baseline", "Gap", "95% interval", "p"], rows, note)
 
 
-def matches(report: Report) -> Table:
+def matches(report: EvaluationReport) -> ReportTable:
     def part(count: int | None, whole: int) -> list[str]:
         return ["", ""] if count is None else [f"{count:,}", percent(share(count, whole))]
 
@@ -124,10 +124,10 @@ def matches(report: Report) -> Table:
     aligned = right + sum(each.incorrect or 0 for each in report.matches.values())
     rows.append(["all aligned", f"{aligned:,}", *part(right, aligned), *part(aligned - right, aligned)])
     note = "An extra prediction contains its reference, a partial one lies inside it, and a crossing one does neither."
-    return Table("Kinds of match", ["Kind", "Count", "Right type", "Share", "Wrong type", "Share"], rows, note)
+    return ReportTable("Kinds of match", ["Kind", "Count", "Right type", "Share", "Wrong type", "Share"], rows, note)
 
 
-def patterns(report: Report) -> Table:
+def patterns(report: EvaluationReport) -> ReportTable:
     def row(name: str, found: PatternCount) -> list[str]:
         counts = [f"{found.count:,}", f"{found.counted:,}", f"{found.out_of:,}"]
         return [name, *counts, percent(found.share), _signed(found.f1_regained)]
@@ -142,56 +142,60 @@ def patterns(report: Report) -> Table:
         "Shares are of the type-correct matches of the pattern's kind; in row 4, of all missing references; in row 6, "
         "of exact matches between Conditions and Observations. The last column is strict F1 regained if forgiven."
     )
-    return Table("Disagreement patterns", ["Pattern", "Instances", "Counted", "Out of", "Share", "F1 gain"], rows, note)
+    return ReportTable(
+        "Disagreement patterns", ["Pattern", "Instances", "Counted", "Out of", "Share", "F1 gain"], rows, note
+    )
 
 
-def sub_cases(report: Report, limit: int) -> Table:
+def sub_cases(report: EvaluationReport, limit: int) -> ReportTable:
     rows = [[name, listed(found.variants)] for name, found in report.patterns.items() if found.variants]
     rows += [
         [direction, f"distinct terms: {len(terms):,}; {listed(terms, limit)}"]
         for direction, terms in report.confused_terms.items()
         if terms
     ]
-    return Table("Within the patterns", ["Pattern", "Sub-cases"], rows, words=(0, 1))
+    return ReportTable("Within the patterns", ["Pattern", "Sub-cases"], rows, words=(0, 1))
 
 
-def scores_by_type(report: Report) -> Table:
+def scores_by_type(report: EvaluationReport) -> ReportTable:
     rows = [
         [name, *_prf(each.strict), *_prf(each.relaxed), percent(each.gained_by_relaxing)]
         for name, each in report.by_type.items()
     ]
     columns = ["Type", "Strict\nP", "R", "F1", "Relaxed\nP", "R", "F1", "Gained by\nrelaxing"]
-    return Table("Scores by type", columns, rows)
+    return ReportTable("Scores by type", columns, rows)
 
 
-def matches_by_type(report: Report) -> Table:
+def matches_by_type(report: EvaluationReport) -> ReportTable:
     rows = [
         [name, *(f"{count:,}" for count in (each.strict.gold, each.strict.predicted, *each.matches.values()))]
         for name, each in report.by_type.items()
     ]
     note = "A match counts under its reference's type, and a spurious prediction under its own."
-    return Table("Counts by type", ["Type", "Gold", "Pred.", *(kind.title() for kind in MatchKind)], rows, note)
+    return ReportTable("Counts by type", ["Type", "Gold", "Pred.", *(kind.title() for kind in MatchKind)], rows, note)
 
 
-def type_confusions(report: Report) -> Table:
+def type_confusions(report: EvaluationReport) -> ReportTable:
     """The paper's Table 3 without its empty cells, so that it fits whatever the number of types."""
     return confusions("Types of exact matches", "Gold type", report.confusion)
 
 
-def category_confusions(report: Report) -> Table | None:
+def category_confusions(report: EvaluationReport) -> ReportTable | None:
     found = report.categories
     return confusions("Main categories confused", "Gold category", found.main.confusion) if found else None
 
 
-def merges(report: Report) -> Table:
+def merges(report: EvaluationReport) -> ReportTable:
     rows = [["none", decimal(report.strict.f1), decimal(report.relaxed.f1), ""]]
     for each in report.merges:
         name = " + ".join(each.types) or "all types"
         rows.append([name, decimal(each.strict.f1), decimal(each.relaxed.f1), f"{each.disagreements_removed:,}"])
-    return Table("Categorical relaxation", ["Types merged", "Strict F1", "Relaxed F1", "Strict hits gained"], rows)
+    return ReportTable(
+        "Categorical relaxation", ["Types merged", "Strict F1", "Relaxed F1", "Strict hits gained"], rows
+    )
 
 
-def qualifiers(report: Report, limit: int) -> Table:
+def qualifiers(report: EvaluationReport, limit: int) -> ReportTable:
     absorbed = [each for each in report.qualifiers if each.absorbed]
     rows = [
         [
@@ -205,24 +209,26 @@ def qualifiers(report: Report, limit: int) -> Table:
     ]
     note = f"A target dominates with over half of a qualifier's absorptions, given at least {ABSORPTIONS_TO_JUDGE}."
     columns = ["Qualifier", "Absorbed", "Share", "Commonest target", "Dominates"]
-    return Table("Qualifiers taken into their target", columns, rows, note, (0, 3), len(absorbed) - len(rows))
+    return ReportTable("Qualifiers taken into their target", columns, rows, note, (0, 3), len(absorbed) - len(rows))
 
 
-def inconsistent_terms(report: Report, limit: int) -> Table:
+def inconsistent_terms(report: EvaluationReport, limit: int) -> ReportTable:
     rows = [[each.term, listed(each.labels)] for each in report.inconsistent_terms[:limit]]
     left_out = len(report.inconsistent_terms) - len(rows)
-    return Table("Terms that the gold labels inconsistently", ["Term", "Labels"], rows, words=(0, 1), left_out=left_out)
+    return ReportTable(
+        "Terms that the gold labels inconsistently", ["Term", "Labels"], rows, words=(0, 1), left_out=left_out
+    )
 
 
-def relations(report: Report) -> Table | None:
+def relations(report: EvaluationReport) -> ReportTable | None:
     if not (found := report.relations):
         return None
     rows = score_rows([("all, strict", found.strict), ("all, relaxed", found.relaxed), *found.by_type.items()])
     note = "Strict needs both ends exact, and so do the rows by type. OR counts every pair in a group."
-    return Table("Relations", ["Type", "Gold", "Predicted", *PRF], rows, note)
+    return ReportTable("Relations", ["Type", "Gold", "Predicted", *PRF], rows, note)
 
 
-def categories(report: Report, name_of: Callable[[str], str] = str) -> Table | None:
+def categories(report: EvaluationReport, name_of: Callable[[str], str] = str) -> ReportTable | None:
     if not (found := report.categories):
         return None
     main = found.main
@@ -237,10 +243,10 @@ def categories(report: Report, name_of: Callable[[str], str] = str) -> Table | N
         f"By main category. Criteria paired: {main.items:,}; only in the gold: {found.gold_only:,}; only predicted: "
         f"{found.predicted_only:,}. Accuracy {decimal(main.accuracy)}, Cohen's kappa {decimal(main.kappa)}."
     )
-    return Table("Categories", ["Category", "Gold", "Predicted", *PRF], rows, note)
+    return ReportTable("Categories", ["Category", "Gold", "Predicted", *PRF], rows, note)
 
 
-def agreement(report: Report) -> Table:
+def agreement(report: EvaluationReport) -> ReportTable:
     found = report.agreement
     rows = [
         ["Strict F1", decimal(found.f1), ""],
@@ -248,7 +254,7 @@ def agreement(report: Report) -> Table:
         ["Cohen's kappa", decimal(found.token_kappa), f"{found.tokens:,}"],
         ["Kappa where either side annotated", decimal(found.annotated_token_kappa), f"{found.annotated_tokens:,}"],
     ]
-    return Table(
+    return ReportTable(
         "Agreement between the two sides",
         ["Measure", "Value", "Tokens"],
         rows,
@@ -256,13 +262,13 @@ def agreement(report: Report) -> Table:
     )
 
 
-def confusions(title: str, label: str, confusion: Mapping[str, Mapping[str, int]]) -> Table:
+def confusions(title: str, label: str, confusion: Mapping[str, Mapping[str, int]]) -> ReportTable:
     rows = []
     for name, row in confusion.items():
         others = Counter({other: count for other, count in row.items() if other != name})
         total = sum(row.values())
         rows.append([name, f"{total:,}", percent(row.get(name, 0) / total), listed(commonest_first(others))])
-    return Table(title, [label, "Count", "Agreed", "Predicted instead"], rows, words=(0, 3))
+    return ReportTable(title, [label, "Count", "Agreed", "Predicted instead"], rows, words=(0, 3))
 
 
 def _prf(score: Score) -> list[str]:

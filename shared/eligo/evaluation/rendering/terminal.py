@@ -10,7 +10,7 @@ from rich.text import Text
 
 from eligo.evaluation.rendering import tables
 from eligo.evaluation.rendering.meaning_tables import meaning_tables
-from eligo.evaluation.report import Instance, Marked, Report
+from eligo.evaluation.report import EvaluationReport, Instance, Marked
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _ROWS_SHOWN = 10
@@ -19,7 +19,7 @@ _EXAMPLES_SHOWN = 2
 _LONGEST_MENTION = 80
 
 
-def print_report(report: Report, console: Console) -> None:
+def print_report(report: EvaluationReport, console: Console) -> None:
     for line in tables.heading(report):
         console.print(_plain(line))
     for note in report.notes:
@@ -30,7 +30,7 @@ def print_report(report: Report, console: Console) -> None:
     console.print(_plain(f"\n{tables.UNDEFINED}: undefined, with nothing to compare.", "dim"))
 
 
-def _tables(report: Report) -> Iterator[tables.Table | None]:
+def _tables(report: EvaluationReport) -> Iterator[tables.ReportTable | None]:
     yield tables.notices(report, _NAMES_SHOWN)
     yield tables.scores(report)
     yield from meaning_tables(report, _NAMES_SHOWN)
@@ -52,7 +52,7 @@ def _tables(report: Report) -> Iterator[tables.Table | None]:
     yield tables.category_confusions(report)
 
 
-def _unexplained(report: Report) -> tables.Table:
+def _unexplained(report: EvaluationReport) -> tables.ReportTable:
     rows = [
         [
             tables.unexplained_title(group),
@@ -62,7 +62,7 @@ def _unexplained(report: Report) -> tables.Table:
         for group in report.unexplained
     ]
     columns = ["Kind", "Count", "Examples (reference → prediction)"]
-    return tables.Table("Disagreements that no pattern explains", columns, rows, words=(0, 2))
+    return tables.ReportTable("Disagreements that no pattern explains", columns, rows, words=(0, 2))
 
 
 def _example(instance: Instance) -> str:
@@ -75,7 +75,7 @@ def _example(instance: Instance) -> str:
     return f"• {shown(instance.reference)} → {shown(instance.prediction)}"
 
 
-def _drawn(table: tables.Table, width: int) -> RenderableType:
+def _drawn(table: tables.ReportTable, width: int) -> RenderableType:
     # A table of figures moves its columns closer before it breaks a name.
     needed = sum(
         2 + max(map(len, "\n".join(cells).split("\n"))) for cells in zip(table.columns, *table.rows, strict=True)

@@ -8,13 +8,13 @@ from rich.console import Console
 from eligo.evaluation.rendering.page import render_page
 from eligo.evaluation.rendering.rows import render_csv
 from eligo.evaluation.rendering.terminal import print_report
-from eligo.evaluation.report import Report, decode
+from eligo.evaluation.report import EvaluationReport, decode
 from eligo.jobs.contract import Result, ResultFormat
 
 _TABLE_WIDTH = 120
 
 
-def _report(job: Result) -> Report:
+def _report(job: Result) -> EvaluationReport:
     return decode(next(job.outputs("start")))
 
 

@@ -13,7 +13,7 @@ from eligo.tagger.base_files import unpack_base
 from eligo.tagger.tagger import Tagger
 from eligo.tagger.training.bases import Base, pretrained_base, tagger_base
 from eligo.tagger.training.corpus import choose_labels, read_examples
-from eligo.tagger.training.examples import Example, split_by_trial
+from eligo.tagger.training.examples import TrainingExample, split_by_trial
 from eligo.tagger.training.fitting import Course, fit_tagger
 from eligo.tagger.training.form_examples import FormExample, form_examples
 from eligo.tagger.training.hints import learn_hints
@@ -39,9 +39,9 @@ def train(context: Context, options: TrainEntitiesOptions, scratch: Path) -> arc
         forms = []
     if forms and earlier and not any(example.annotated for example in examples):
         examples = []
-    both: list[Example | FormExample] = [*examples, *forms]
+    both: list[TrainingExample | FormExample] = [*examples, *forms]
     taught, dev = split_by_trial(both, options.dev_share, options.seed)
-    training = [example for example in taught if isinstance(example, Example)]
+    training = [example for example in taught if isinstance(example, TrainingExample)]
     forms = [example for example in taught if isinstance(example, FormExample)]
     if earlier and forms and not examples:
         labels = earlier
@@ -96,7 +96,9 @@ def check_allowed(name: str, allowed_bases: str) -> None:
         raise InputError(f"The base {name!r} is neither a folder that was uploaded nor the name of a model on the hub.")
 
 
-def _rehearsing_categories(examples: Sequence[Example], earlier: Tagger, context: Context) -> list[Example]:
+def _rehearsing_categories(
+    examples: Sequence[TrainingExample], earlier: Tagger, context: Context
+) -> list[TrainingExample]:
     """Give unlabelled criteria the earlier model's categories, or the encoder would drift away from that head."""
     rehearsed = []
     for example in examples:

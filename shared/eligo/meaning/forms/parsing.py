@@ -38,7 +38,7 @@ _INTERVAL = re.compile(rf"([\[(]){_NUMBER},{_NUMBER}([\])]){_LIMIT}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class FormLabel:
     """What a labeller wrote: the forms that the English equally allows, and the things that ask nothing."""
 
     forms: tuple[Form, ...]
@@ -50,7 +50,7 @@ def parse_form(written: str, passage: Passage, line: int | None = None) -> Form:
     return parse_label(written, passage, line).forms[0]
 
 
-def parse_label(written: str, passage: Passage, line: int | None = None) -> Label:
+def parse_label(written: str, passage: Passage, line: int | None = None) -> FormLabel:
     """Forms and `moot(…)`, parted by commas."""
     if len(written) > LONGEST_FORM:
         raise InputError(f"A form has at most {LONGEST_FORM:,} characters.")
@@ -72,7 +72,7 @@ def parse_label(written: str, passage: Passage, line: int | None = None) -> Labe
         raise InputError("The form is empty. Write True for a criterion that asks nothing.")
     for node in aside:
         moot += (phrase for words in node.args for phrase in finder.places(_quote(words).words))
-    return Label(tuple(forms), tuple(moot))
+    return FormLabel(tuple(forms), tuple(moot))
 
 
 def parse_range(written: str) -> Range:

@@ -88,7 +88,7 @@ def _chosen(parts: Floats) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class UnsignedLeaf:
     """A leaf before it has a sign. `count` is the "at least" of its list, and `ceiling` is as in `NUMBER_USES`."""
 
     spot: Spot
@@ -97,7 +97,7 @@ class Found:
     ceiling: bool = False
 
 
-def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[Found]:
+def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[UnsignedLeaf]:
     """`numbers` is (amounts, `NUMBER_USES`). Several values make a leaf each, and failing that several windows do."""
     used: dict[str, list[Amount]] = {use: [] for use in NUMBER_USES}
     for amount, use in zip(passage.amounts, pooled_uses(numbers).argmax(1).tolist(), strict=True):
@@ -106,13 +106,13 @@ def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[Fou
     values = [amount for amount in used["value"] if range_of(amount) and amount.restates not in used["value"]]
     times = [amount for amount in used["within"] if days_of(amount)]
     if not isinstance(leaf, Has) or not (values or times):
-        yield Found(Spot(anchor.word, anchor.word), leaf, count)
+        yield UnsignedLeaf(Spot(anchor.word, anchor.word), leaf, count)
         return
     varying = values if len(values) > 1 or not times else times
     for own in varying:
         value, time = (own if varying is some else next(iter(some), None) for some in (values, times))
         chances = numbers[passage.amounts.index(value or own)]
-        yield Found(
+        yield UnsignedLeaf(
             Spot(own.first if len(varying) > 1 else anchor.word, anchor.word),
             replace(leaf, value=range_of(value) if value else None, within=days_of(time) if time else None),
             count,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from eligo.meaning.forms import binding
-from eligo.meaning.forms.parsing import Label
+from eligo.meaning.forms.parsing import FormLabel
 from eligo.meaning.forms.types import (
     TRUE,
     Age,
@@ -70,7 +70,7 @@ class _Test:
         return sorted(word for word, own in self.parts.items() if own == part)
 
 
-def answers_of(label: Label, passage: Passage) -> Answers:
+def answers_of(label: FormLabel, passage: Passage) -> Answers:
     """For the first of the label's forms that loses least."""
     return min((_answers(form, label.moot, passage) for form in label.forms), key=lambda answers: answers.lost)
 

@@ -59,7 +59,7 @@ def chosen_joins(splits: Splits, count: int) -> np.ndarray:
     return chosen
 
 
-class Tree:
+class ParsedForms:
     """`forms` has one for each line of the passage. A lead-in's names its items."""
 
     def __init__(self, passage: Passage, leaves: Sequence[Signed], splits: Splits) -> None:

@@ -36,7 +36,7 @@ DOUBTS = tuple(WEIGHTS)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Curve:
+class ConfidenceCurve:
     """A chance that falls as doubts mount: its log odds are `bias` less `slope` times the log of their weighted sum."""
 
     weights: dict[str, float] = field(default_factory=lambda: {name: own for name, (own, _) in WEIGHTS.items()})
@@ -56,8 +56,8 @@ class Trust:
     A reading is applied unless it is more than `caution` times as likely to do that harm as to be exact.
     """
 
-    exact: Curve = field(default_factory=Curve)
-    harmless: Curve = field(default_factory=lambda: Curve(bias=1.0))
+    exact: ConfidenceCurve = field(default_factory=ConfidenceCurve)
+    harmless: ConfidenceCurve = field(default_factory=lambda: ConfidenceCurve(bias=1.0))
     caution: float = 1.5
 
     def applies(self, doubts: Floats) -> bool:

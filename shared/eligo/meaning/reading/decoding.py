@@ -8,8 +8,8 @@ import numpy as np
 
 from eligo.meaning.forms.types import Form, Has
 from eligo.meaning.passage import Passage
-from eligo.meaning.reading.anchors import POSSIBLE, Anchor, Found, choose_anchors, leaves_of, pooled_uses
-from eligo.meaning.reading.chart import Signed, Tree, best_splits, chosen_joins
+from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, choose_anchors, leaves_of, pooled_uses
+from eligo.meaning.reading.chart import ParsedForms, Signed, best_splits, chosen_joins
 from eligo.meaning.reading.doubts import Doubts
 from eligo.meaning.reading.layout import (
     JOINS,
@@ -32,7 +32,7 @@ _MOST_PAIRS = 4096
 _COLUMNS = np.cumsum([0, *WORD_ANSWERS.values()]).tolist()
 
 
-class Scores(Protocol):
+class PassageLogits(Protocol):
     """The network's logits for one passage. `pairs` are `layout.pair_rows`."""
 
     @property
@@ -62,7 +62,7 @@ def _softmax(logits: Floats) -> Floats:
     return chances
 
 
-def decode(passage: Passage, scores: Scores) -> Guess | None:
+def decode(passage: Passage, scores: PassageLogits) -> Guess | None:
     """None if the passage has too many leaves."""
     columns = zip(WORD_ANSWERS, _COLUMNS, _COLUMNS[1:], strict=False)
     words = {name: _softmax(scores.words[:, first:stop]) for name, first, stop in columns}
@@ -73,14 +73,14 @@ def decode(passage: Passage, scores: Scores) -> Guess | None:
     if len(found) > MOST_LEAVES:
         return None
     found.sort(key=lambda each: each.spot)
-    leaves, tree = _tree(found, passage, scores, settings, doubts) if found else ([], Tree(passage, [], {}))
+    leaves, tree = _tree(found, passage, scores, settings, doubts) if found else ([], ParsedForms(passage, [], {}))
     doubts.of_anchors(anchors, words["kind"], pooled_uses(numbers))
     doubts.of_text(leaves, anchors, pooled_uses(numbers), words["use"])
     doubts.of_forms(tree.forms)
     return Guess(forms=tree.forms, doubts=doubts.table, words=words)
 
 
-def _anchors(kinds: Floats, scores: Scores, settings: Indices) -> list[Anchor]:
+def _anchors(kinds: Floats, scores: PassageLogits, settings: Indices) -> list[Anchor]:
     possible = np.flatnonzero(kinds[:, 0] < 1 - POSSIBLE)
     possible = possible[kinds[possible, 0].argsort(kind="stable")][: 2 * MOST_LEAVES]
     if not len(possible):
@@ -95,7 +95,7 @@ def _anchors(kinds: Floats, scores: Scores, settings: Indices) -> list[Anchor]:
     return choose_anchors(possible.tolist(), kinds, parts)
 
 
-def _numbers(anchors: Sequence[Anchor], passage: Passage, scores: Scores, settings: Indices) -> Floats:
+def _numbers(anchors: Sequence[Anchor], passage: Passage, scores: PassageLogits, settings: Indices) -> Floats:
     shape = len(anchors), len(passage.amounts), len(NUMBER_USES)
     if not anchors or not passage.amounts:
         return np.zeros(shape, dtype=np.float32)
@@ -105,8 +105,8 @@ def _numbers(anchors: Sequence[Anchor], passage: Passage, scores: Scores, settin
 
 
 def _tree(
-    found: Sequence[Found], passage: Passage, scores: Scores, settings: Indices, doubts: Doubts
-) -> tuple[list[Signed], Tree]:
+    found: Sequence[UnsignedLeaf], passage: Passage, scores: PassageLogits, settings: Indices, doubts: Doubts
+) -> tuple[list[Signed], ParsedForms]:
     spots = np.array([each.spot for each in found])
     pairs = pair_rows(settings, spots[:, 0], spots[:, 0])
     pairs = pairs[pairs[:, 0] <= pairs[:, 1]]
@@ -118,7 +118,7 @@ def _tree(
     leaves = list(map(_signed, found, lines.tolist(), is_wanted.tolist(), is_test.tolist()))
     doubts.of_signs(leaves, np.maximum(wanted, 1 - wanted))
     if len(leaves) == 1:
-        return leaves, Tree(passage, leaves, {})
+        return leaves, ParsedForms(passage, leaves, {})
     one, other = pairs[:, 0], pairs[:, 1]
     chances = np.ones((len(leaves), len(leaves), len(JOINS)), dtype=np.float32)
     by_signs = joins.reshape(-1, SIGN_PAIRS, len(JOINS))[np.arange(len(pairs)), 2 * is_wanted[one] + is_wanted[other]]
@@ -126,10 +126,10 @@ def _tree(
     splits = best_splits(np.log(chances + 1e-6), [passage.lines[leaf.line].path for leaf in leaves])
     chosen = chosen_joins(splits, len(leaves))
     doubts.of_joins(leaves, np.take_along_axis(chances, chosen[:, :, None], 2)[:, :, 0])
-    return leaves, Tree(passage, leaves, splits)
+    return leaves, ParsedForms(passage, leaves, splits)
 
 
-def _signed(found: Found, line: int, wanted: bool, test: bool) -> Signed:
+def _signed(found: UnsignedLeaf, line: int, wanted: bool, test: bool) -> Signed:
     leaf = found.leaf
     if found.ceiling and wanted and isinstance(leaf, Has) and leaf.value and leaf.value.opposite:
         leaf, wanted = replace(leaf, value=leaf.value.opposite), False

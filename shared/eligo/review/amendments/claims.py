@@ -23,7 +23,7 @@ Key = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class RangeTest:
     """A fact about a thing lies in a range. A yes is 1 and a no is 0.
 
     `label` is its words for people. `levels` are the numbers that a scale has, and empty if it has any whole number.
@@ -40,13 +40,13 @@ class Test:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ThingClaim:
     """There is a thing, of which all the `tests` hold. One without a `name` is the candidate."""
 
     name: Key = ()
     label: str = ""
     thing: Thing | None = None
-    tests: tuple[Test, ...] = ()
+    tests: tuple[RangeTest, ...] = ()
     other_names: tuple[Key, ...] = ()
     # Those of its name and qualifiers, however the reader has divided them between the two.
     words: Key = ()
@@ -67,33 +67,33 @@ class Claims:
         self._passage = passage
         self.read: list[Span] = []
 
-    def of(self, leaf: Has | Age | OfSex | Ask) -> Claim:
+    def of(self, leaf: Has | Age | OfSex | Ask) -> ThingClaim:
         passage = self._passage
         match leaf:
             case Age(years):
                 self.read += map(passage.span, binding.age_amounts(passage, years))
                 self._read_words({"age", "aged", "ages", "old"})
-                return Claim(tests=(Test(("value", "age"), replace(years, unit="a"), "age"),))
+                return ThingClaim(tests=(RangeTest(("value", "age"), replace(years, unit="a"), "age"),))
             case OfSex(sex):
                 self._read_words(set(SEXES))
-                return Claim(tests=(Test(("female",), YES if sex == "female" else NO, sex),))
+                return ThingClaim(tests=(RangeTest(("female",), YES if sex == "female" else NO, sex),))
             case Ask(words):
-                return Claim(tests=(self._phrase(words),))
+                return ThingClaim(tests=(self._phrase(words),))
         return self._has(leaf)
 
     def _read_words(self, known: set[str]) -> None:
         words = self._passage.words
         self.read += (words.span(at, at + 1) for at in range(len(words)) if words.folded[at] in known)
 
-    def _has(self, leaf: Has) -> Claim:
+    def _has(self, leaf: Has) -> ThingClaim:
         text = self._passage.text
         self.read += leaf.name
         label = quoted(text, leaf.name).replace(" … ", " ")
         names = [label, *widened(label)]
         name = next((name for name in names if find(name)), names[-1])
-        tests = [Test(("words", *key_of(word)), YES, word) for word in label.removesuffix(name).split()]
+        tests = [RangeTest(("words", *key_of(word)), YES, word) for word in label.removesuffix(name).split()]
         tests += map(self._phrase, leaf.only)
-        return Claim(
+        return ThingClaim(
             name=_name_of(name),
             label=name,
             thing=find(name),
@@ -102,7 +102,7 @@ class Claims:
             words=tuple(sorted(word for phrase in (leaf.name, *leaf.only) for word in key_of(quoted(text, phrase)))),
         )
 
-    def _phrase(self, phrase: Phrase) -> Test:
+    def _phrase(self, phrase: Phrase) -> RangeTest:
         """One with a single limit, such as "over 10 mg a day", compares with the same words around another limit."""
         passage, label = self._passage, quoted(self._passage.text, phrase)
         self.read += phrase
@@ -114,17 +114,17 @@ class Claims:
             if not (any(cue.kind in _TURNING and cue.first in around for cue in passage.cues) or amount.levels):
                 words = [passage.words.folded[at] for at in around if passage.words.folded[at] not in _IDLE]
                 kind = [amount.sort, str(amount.counted), str(amount.per_days), str(amount.reference)]
-                return Test(("amount", *kind, *words), _in_days(allowed, amount), label)
-        return Test(("words", *key_of(label)), YES, label)
+                return RangeTest(("amount", *kind, *words), _in_days(allowed, amount), label)
+        return RangeTest(("words", *key_of(label)), YES, label)
 
-    def _exception(self, phrase: Phrase) -> Test:
+    def _exception(self, phrase: Phrase) -> RangeTest:
         test = self._phrase(phrase)
         label, opposite = f"except {test.label}", test.allowed.opposite
         if test.numeric and opposite:
-            return Test((*test.fact, "except"), opposite, label)
-        return Test(("except", *key_of(test.label)), NO, label)
+            return RangeTest((*test.fact, "except"), opposite, label)
+        return RangeTest(("except", *key_of(test.label)), NO, label)
 
-    def _value(self, leaf: Has, name: str) -> Iterator[Test]:
+    def _value(self, leaf: Has, name: str) -> Iterator[RangeTest]:
         if leaf.value is None:
             return
         passage = self._passage
@@ -142,13 +142,13 @@ class Claims:
             levels = tuple(n for own in scale.levels if (n := level(scale, own)) is not None) if scale else ()
         part = (amount.component or "") if amount else ""
         fact = ("value", part, (amount.scale or "") if amount else "", leaf.value.relative_to or "")
-        yield Test(fact, replace(leaf.value, unit=unit), part, levels)
+        yield RangeTest(fact, replace(leaf.value, unit=unit), part, levels)
 
-    def _window(self, leaf: Has) -> Iterator[Test]:
+    def _window(self, leaf: Has) -> Iterator[RangeTest]:
         if leaf.within:
             amount = binding.nearest(self._passage, leaf.name, binding.time_amounts(self._passage, leaf.within))
             self.read += [self._passage.span(amount)] if amount else []
-            yield Test(("within",), Range(None, _whole_years(leaf.within, amount), None, True, unit="d"), "")
+            yield RangeTest(("within",), Range(None, _whole_years(leaf.within, amount), None, True, unit="d"), "")
 
 
 def _is_lettered(written: str) -> bool:

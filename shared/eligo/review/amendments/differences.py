@@ -9,7 +9,7 @@ from eligo.documents.document import Document
 from eligo.meaning.forms.types import AtLeast, Form, If, Item, Unsure, leaves, places
 from eligo.meaning.vocabulary.numbers import FUNCTION_WORDS
 from eligo.review.amendments.claims import key_of
-from eligo.review.amendments.facts import Facts, Reading
+from eligo.review.amendments.facts import ClaimedCriterion, Facts
 from eligo.review.amendments.pairing import paired
 from eligo.review.amendments.parting import effect_of
 from eligo.review.amendments.registry import changed_fields
@@ -115,7 +115,7 @@ class _Comparison:
         """The effect, the doubts about it and the changes in words."""
         sides = (self._old, before), (self._new, after)
         arm = self._old.criteria[before].arm != self._new.criteria[after].arm
-        readings = [Reading(version, index, arm=arm) for version, index in sides]
+        readings = [ClaimedCriterion(version, index, arm=arm) for version, index in sides]
         if sum(len(reading.claims) for reading in readings) > _MOST_LEAVES:
             return "unknown", [], []
         facts = Facts(*readings)
@@ -179,7 +179,7 @@ def _standing(form: Form, item: Item) -> Standing:
     return "needed" if form == item else None
 
 
-def _unread(version: Version, index: int, reading: Reading, other: Version, at: int) -> list[str]:
+def _unread(version: Version, index: int, reading: ClaimedCriterion, other: Version, at: int) -> list[str]:
     """The words that the other version lacks, and that the form does not account for."""
     changed = Counter(version.said(index)) - Counter(other.said(at))
     read = {offset for start, end in reading.read for offset in range(start, end)}

@@ -11,7 +11,7 @@ from eligo.documents.quantities import Value
 from eligo.documents.span import Span
 from eligo.lexicon.things import convert, is_kind_of
 from eligo.meaning.forms.types import TRUE, Form, Has, If, Item, Leaf, Range, all_of, rewrite
-from eligo.review.amendments.claims import YES, Claim, Claims, Key, Test, key_of
+from eligo.review.amendments.claims import YES, Claims, Key, RangeTest, ThingClaim, key_of
 from eligo.review.amendments.versions import Version
 from eligo.review.outline import sure
 
@@ -19,19 +19,21 @@ from eligo.review.outline import sure
 Fact = tuple[Key, Key]
 
 
-class Reading:
+class ClaimedCriterion:
     """A criterion with all that it takes in. Each leaf of `form` is an `Item` that numbers one of `claims`."""
 
     def __init__(self, version: Version, index: int, *, arm: bool = False) -> None:
         self._version = version
-        self.claims: list[Claim] = []
+        self.claims: list[ThingClaim] = []
         # The document's stretches that the claims account for.
         self.read: list[Span] = []
         self.form = self._form(index)
         if arm and (name := version.criteria[index].arm):
-            self.form = If(self._leaf(Claim(tests=(Test(("arm", *key_of(name)), YES, f"only in {name}"),))), self.form)
+            self.form = If(
+                self._leaf(ThingClaim(tests=(RangeTest(("arm", *key_of(name)), YES, f"only in {name}"),))), self.form
+            )
 
-    def _leaf(self, claim: Claim) -> Item:
+    def _leaf(self, claim: ThingClaim) -> Item:
         self.claims.append(claim)
         return Item(len(self.claims) - 1)
 
@@ -52,22 +54,22 @@ class Reading:
 class Facts:
     """In `forms`, each leaf is a `Has` whose name is a fact's number. `tests` has each side's, by fact."""
 
-    def __init__(self, old: Reading, new: Reading) -> None:
+    def __init__(self, old: ClaimedCriterion, new: ClaimedCriterion) -> None:
         sides = old.claims, [_in_old_terms(claim, old.claims) for claim in new.claims]
         self._claims = [*sides[0], *sides[1]]
         self._numbers: dict[Fact, int] = {}
         self._units: dict[Fact, str | None] = {}
-        self.tests: tuple[dict[Fact, list[Test]], ...] = ({}, {})
+        self.tests: tuple[dict[Fact, list[RangeTest]], ...] = ({}, {})
         self.labels: dict[Fact, str] = {}
         self.forms = [
             rewrite(reading.form, lambda leaf: self._tested(claims[leaf.number], tests))  # type: ignore[union-attr]  # noqa: B023
             for reading, claims, tests in zip((old, new), sides, self.tests, strict=True)
         ]
 
-    def _tested(self, claim: Claim, tests: dict[Fact, list[Test]]) -> Form:
+    def _tested(self, claim: ThingClaim, tests: dict[Fact, list[RangeTest]]) -> Form:
         """Whoever has a thing has each that it is a kind of. A measurement is there whatever its value."""
         measured = all(_has_value(other) for other in self._claims if other.name == claim.name)
-        own = [*([] if measured or not claim.name else [Test(("has",), YES, "")]), *claim.tests]
+        own = [*([] if measured or not claim.name else [RangeTest(("has",), YES, "")]), *claim.tests]
         general = {
             other.name
             for other in self._claims
@@ -84,7 +86,7 @@ class Facts:
                     self.labels.setdefault(fact, claim.label)
         return all_of(forms) if forms else TRUE
 
-    def _in_first_unit(self, fact: Fact, allowed: Range, claim: Claim) -> tuple[Fact, Range]:
+    def _in_first_unit(self, fact: Fact, allowed: Range, claim: ThingClaim) -> tuple[Fact, Range]:
         """A number that cannot be converted is another fact."""
         unit, first = allowed.unit, self._units.setdefault(fact, allowed.unit)
         if unit == first:
@@ -119,15 +121,15 @@ class Facts:
                     tests = self.tests[side][fact]
                     yield f"{words} “{' '.join(filter(None, (self._subject(fact, tests[0]), _said(tests))))}”"
 
-    def _subject(self, fact: Fact, test: Test) -> str:
+    def _subject(self, fact: Fact, test: RangeTest) -> str:
         return f"{self.labels[fact]} {test.label}".strip() if test.fact[0] == "value" else self.labels[fact]
 
 
-def _has_value(claim: Claim) -> bool:
+def _has_value(claim: ThingClaim) -> bool:
     return any(test.fact[0] == "value" for test in claim.tests)
 
 
-def _in_old_terms(claim: Claim, old: Sequence[Claim]) -> Claim:
+def _in_old_terms(claim: ThingClaim, old: Sequence[ThingClaim]) -> ThingClaim:
     """Under the old version's name for its thing, and with its words divided as they were there."""
     for other in old:
         if claim.words and claim.words == other.words and claim.name != other.name:
@@ -140,12 +142,12 @@ def _in_old_terms(claim: Claim, old: Sequence[Claim]) -> Claim:
     return claim
 
 
-def _qualifies(test: Test) -> bool:
+def _qualifies(test: RangeTest) -> bool:
     return test.fact[0] in ("words", "amount") and test.fact[-1] != "except"
 
 
-def _said(tests: Sequence[Test], *, unit: bool = True) -> str:
-    def one(test: Test) -> str:
+def _said(tests: Sequence[RangeTest], *, unit: bool = True) -> str:
+    def one(test: RangeTest) -> str:
         if test.fact[0] == "within":
             return f"within {phrase_number(test.allowed.high or 0)}{' days' * unit}"
         value = Value(start=0, end=0, **asdict(test.allowed))

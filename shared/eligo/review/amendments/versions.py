@@ -19,7 +19,7 @@ _CLOSING = (".", ",", ";", ":")
 _SECTION_WORDS = {"inclusion", "exclusion", "eligibility"}
 
 
-class Word(NamedTuple):
+class FoldedWord(NamedTuple):
     """Folded, with the document's offsets."""
 
     key: str
@@ -98,12 +98,12 @@ def _criterion_at(document: Document, offset: int) -> Criterion:
     return document.criteria[index_at(document, offset)]
 
 
-def _words(text: str, start: int, end: int) -> list[Word]:
+def _words(text: str, start: int, end: int) -> list[FoldedWord]:
     found = Words.of(text, start, end)
-    words: list[Word] = []
-    for word in map(Word, found.folded, found.starts, found.ends):
+    words: list[FoldedWord] = []
+    for word in map(FoldedWord, found.folded, found.starts, found.ends):
         if words and (sign := _ONE_SIGN.get((words[-1].key, word.key))):
-            word = Word(sign, words.pop().start, word.end)
+            word = FoldedWord(sign, words.pop().start, word.end)
         words.append(word)
     while len(words) > 1 and words[-1].key in _CLOSING:
         words.pop()

@@ -10,7 +10,7 @@ from eligo.core.templates import html_template
 from eligo.formats.tables import write_csv
 from eligo.screening.checks import Check
 from eligo.screening.results import PatientVerdict
-from eligo.screening.screener import Group, Screener
+from eligo.screening.screener import Ranking, Screener
 
 _WIDTH = 120
 _RESULTS_IN_A_CHUNK = 200
@@ -40,7 +40,7 @@ def as_table(screener: Screener, *, details: bool) -> Iterator[bytes]:
         yield "\n".join(chain([""] * bool(number), lines, [""])).encode()
 
 
-def _table_lines(group: Group, ranked: str, checks: Mapping[tuple[str, int], Check] | None) -> Iterator[str]:
+def _table_lines(group: Ranking, ranked: str, checks: Mapping[tuple[str, int], Check] | None) -> Iterator[str]:
     names = [" ".join(f"{getattr(r, ranked)}{f' ({r.arm})' if r.arm else ''}".split()) for r in group.results]
     width = max(map(len, (ranked, *names)))
     yield f"{group.name}: {', '.join(f'{count:,} {verdict}' for verdict, count in group.counts.items())}"

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 
 from eligo.documents.entity import Entity
-from eligo.tagger.encoding import MAX_MENTION_WORDS, Floats, Indices, TextEncoder, Window, candidate_spans
-from eligo.tagger.mentions import Mention, candidate_gaps, candidate_pairs, gap_rows, mention_rows, pair_rows
+from eligo.tagger.encoding import MAX_MENTION_WORDS, EncoderWindow, Floats, Indices, TextEncoder, candidate_spans
+from eligo.tagger.mentions import WindowMention, candidate_gaps, candidate_pairs, gap_rows, mention_rows, pair_rows
 from eligo.tagger.spec import GROUPING_RELATIONS, Labels
-from eligo.tagger.training.examples import Example
+from eligo.tagger.training.examples import TrainingExample
 
 # The share of a mention's target that goes to the stretches one word wider or narrower (Zhu and Li, ACL 2022).
 BOUNDARY_SMOOTHING = 0.08
@@ -29,10 +29,10 @@ _Links = dict[tuple[int, int], tuple[int, float]]
 class Sample:
     """A window and its answers. `judged` says which candidate spans have a known answer. `links` indexes `linked`."""
 
-    window: Window
-    mentions: Sequence[Mention]
+    window: EncoderWindow
+    mentions: Sequence[WindowMention]
     judged: np.ndarray
-    linked: Sequence[Mention]
+    linked: Sequence[WindowMention]
     links: _Links
     categories: Sequence[int]
     auxiliary: bool
@@ -48,7 +48,7 @@ class Sample:
         return len(self.window.pieces)
 
 
-def samples_of(example: Example, encoder: TextEncoder, labels: Labels) -> Iterator[Sample]:
+def samples_of(example: TrainingExample, encoder: TextEncoder, labels: Labels) -> Iterator[Sample]:
     for window in encoder.windows(example.text):
         placed = [(m, e.id) for e in example.entities if (m := _place(e, window, labels))]
         placed.sort(key=lambda pair: pair[0][:3])
@@ -70,7 +70,7 @@ def samples_of(example: Example, encoder: TextEncoder, labels: Labels) -> Iterat
         )
 
 
-def _place(entity: Entity, window: Window, labels: Labels) -> Mention | None:
+def _place(entity: Entity, window: EncoderWindow, labels: Labels) -> WindowMention | None:
     """The entity in whole words, if the window holds it. Of several gaps it keeps the widest."""
     words = window.words
     if entity.type not in labels.entity_types or entity.end > words[-1].end + 1 or entity.start < words[0].start - 1:
@@ -81,10 +81,10 @@ def _place(entity: Entity, window: Window, labels: Labels) -> Mention | None:
     gaps = [(a + 1, b - 1) for a, b in pairwise(covered) if b - a > 1]
     gap = max(gaps, key=lambda gap: gap[1] - gap[0], default=None)
     score = 1.0 if entity.score is None else entity.score
-    return Mention(covered[0], covered[-1], labels.entity_types.index(entity.type), gap, score)
+    return WindowMention(covered[0], covered[-1], labels.entity_types.index(entity.type), gap, score)
 
 
-def _links(example: Example, places: dict[str, int], labels: Labels) -> _Links:
+def _links(example: TrainingExample, places: dict[str, int], labels: Labels) -> _Links:
     links: _Links = {}
     groups: dict[tuple[int, int], set[int]] = {}
     for relation in example.relations or ():

@@ -8,7 +8,7 @@ from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.documents.splitting import split
 from eligo.tagger.spec import Labels
-from eligo.tagger.training.examples import Example, commonest_first, examples_of
+from eligo.tagger.training.examples import TrainingExample, commonest_first, examples_of
 
 MAX_LABELS = 200
 
@@ -19,9 +19,9 @@ def read_examples(
     entity_types: Collection[str] = (),
     set_aside: Collection[str] = (),
     mode: Literal["auto", "lines"] = "lines",
-) -> list[Example]:
+) -> list[TrainingExample]:
     """Without `entity_types`, every type that is not set aside is learnt. A document's own criteria are kept."""
-    examples: list[Example] = []
+    examples: list[TrainingExample] = []
     for document in documents:
         if document.status == "error":
             raise InputError(f"Document {document.id} cannot be read, so nothing was trained: {document.error}")
@@ -33,7 +33,7 @@ def read_examples(
 
 
 def choose_labels(
-    examples: Sequence[Example],
+    examples: Sequence[TrainingExample],
     *,
     entity_types: Sequence[str] = (),
     relation_types: Sequence[str] = (),

@@ -18,7 +18,7 @@ _SECTION_SUFFIX = re.compile(r"[_-](?:inc|exc)(?:lusion)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Example:
+class TrainingExample:
     """`annotated` says that `entities` is complete, outside the `unannotated` stretches. No categories: not labelled.
 
     An `auxiliary` example follows another schema. It trains the encoder through a head that is then thrown away.
@@ -44,7 +44,7 @@ def trial_of(document_id: str) -> str:
 
 def examples_of(
     document: Document, criteria: Iterable[Criterion], types: Collection[str], set_aside: Collection[str]
-) -> Iterator[Example]:
+) -> Iterator[TrainingExample]:
     """A document without any entity of `types` was not annotated, and teaches only its categories."""
     kept = [entity for entity in document.entities if entity.type in types]
     skipped = [
@@ -63,7 +63,7 @@ def examples_of(
             else:
                 unannotated.extend(spans)
         ids = {entity.id for entity in inside}
-        yield Example(
+        yield TrainingExample(
             trial=trial_of(document.id),
             text=view.text,
             annotated=bool(kept),

@@ -19,7 +19,7 @@ from eligo.tagger.spec import Labels, Spec
 from eligo.tagger.tagger import Tagger
 from eligo.tagger.training.bases import Base, build_network
 from eligo.tagger.training.batches import Sample, plan_batches, samples_of
-from eligo.tagger.training.examples import Example, commonest_first
+from eligo.tagger.training.examples import TrainingExample, commonest_first
 from eligo.tagger.training.export import export_graphs
 from eligo.tagger.training.form_batches import FormSample, form_samples
 from eligo.tagger.training.form_examples import FormExample
@@ -46,19 +46,19 @@ class Course:
     """
 
     labels: Labels
-    passes: Sequence[Sequence[Example | FormExample]]
-    dev: Sequence[Example | FormExample]
+    passes: Sequence[Sequence[TrainingExample | FormExample]]
+    dev: Sequence[TrainingExample | FormExample]
     schedule: Schedule
     checkpoint_seconds: float = 120
 
     @property
-    def examples(self) -> list[Example | FormExample]:
+    def examples(self) -> list[TrainingExample | FormExample]:
         return list({id(example): example for examples in self.passes for example in examples}.values())
 
 
 def fit_tagger(base: Base, course: Course, supervisor: Supervisor) -> Archive:
     encoder = TextEncoder(base.tokenizer, base.hints.words, base.window_pieces)
-    examples = [example for example in course.examples if isinstance(example, Example)]
+    examples = [example for example in course.examples if isinstance(example, TrainingExample)]
     auxiliary = Labels(entity_types=commonest_first(e.type for x in examples if x.auxiliary for e in x.entities))
     samples = {id(x): list(samples_of(x, encoder, auxiliary if x.auxiliary else course.labels)) for x in examples}
     rehearsed = Tagger(base.earlier, base.name) if base.earlier and not examples else None
@@ -121,7 +121,7 @@ def _fit_ngrams(texts: Sequence[Sequence[Sample]], categories: int) -> np.ndarra
 
 
 def tuned(
-    archive: Archive, dev: Sequence[Example | FormExample], still_wanted: Callable[[], None] = lambda: None
+    archive: Archive, dev: Sequence[TrainingExample | FormExample], still_wanted: Callable[[], None] = lambda: None
 ) -> Archive:
     """The model with thresholds and calibration fitted to the dev examples, and its figures on them in its card."""
     tagger = Tagger(archive, version="untuned")
@@ -129,7 +129,7 @@ def tuned(
     tried: list[Tried] = []
     for example in dev:
         still_wanted()
-        if isinstance(example, Example):
+        if isinstance(example, TrainingExample):
             texts.append(DevText(example, tagger.read(example.text)))
         else:
             tried += filter(None, [try_reading(tagger, example)])
@@ -151,8 +151,8 @@ def tuned(
 
 
 def _card(base: Base, course: Course, run: dict[str, Any]) -> dict[str, Any]:
-    def size(examples: Sequence[Example | FormExample]) -> dict[str, int]:
-        tagged = [example for example in examples if isinstance(example, Example)]
+    def size(examples: Sequence[TrainingExample | FormExample]) -> dict[str, int]:
+        tagged = [example for example in examples if isinstance(example, TrainingExample)]
         return {
             "trials": len({example.trial for example in examples}),
             "criteria": len(tagged),

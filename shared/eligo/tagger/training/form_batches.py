@@ -15,7 +15,7 @@ from eligo.tagger.encoding import Indices, TextEncoder, word_pieces
 from eligo.tagger.spec import Labels
 from eligo.tagger.tagger import Tagger
 from eligo.tagger.training.batches import Batch, Sample, samples_of
-from eligo.tagger.training.examples import Example
+from eligo.tagger.training.examples import TrainingExample
 from eligo.tagger.training.form_examples import FormExample
 
 # The network may anchor a leaf on another word of its name than the labels do, so such words are taught its parts too.
@@ -74,7 +74,7 @@ def form_samples(example: FormExample, encoder: TextEncoder, rehearsed: Tagger |
 
 
 def _line_samples(text: str, encoder: TextEncoder, rehearsed: Tagger | None) -> list[Sample]:
-    samples = list(samples_of(Example(trial="", text=text, annotated=True), encoder, Labels()))
+    samples = list(samples_of(TrainingExample(trial="", text=text, annotated=True), encoder, Labels()))
     if rehearsed is None:
         return samples
     kept = []

@@ -7,7 +7,7 @@ from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.meaning.families import Family, families_of
-from eligo.meaning.forms.parsing import Label, parse_label
+from eligo.meaning.forms.parsing import FormLabel, parse_label
 from eligo.meaning.forms.types import Item, places, rewrite, whole
 from eligo.meaning.passage import Passage, read_passage
 from eligo.meaning.reading.decoding import MOST_WORDS
@@ -20,7 +20,7 @@ class FormExample:
 
     trial: str
     passage: Passage
-    label: Label | None
+    label: FormLabel | None
     entities: tuple[Entity, ...] = ()
     # The bundled reader wrote the label, and nobody has accepted it.
     guessed: bool = False
@@ -43,7 +43,7 @@ def form_examples(document: Document) -> Iterator[FormExample]:
             raise InputError(f"Document {document.id}, criterion {family.criteria[0] + 1}: {error}") from None
         label = labels[0]
         if len(labels) > 1:
-            label = Label((whole([own.forms[0] for own in labels], passage.items),))
+            label = FormLabel((whole([own.forms[0] for own in labels], passage.items),))
         label = replace(
             label, forms=tuple(rewrite(f, lambda x: None if isinstance(x, Item) else x) for f in label.forms)
         )

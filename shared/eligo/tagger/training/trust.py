@@ -9,7 +9,7 @@ from scipy import optimize, special
 
 from eligo.meaning.forms.types import whole
 from eligo.meaning.forms.verdicts import OUTCOMES, Outcome, compare
-from eligo.meaning.reading.confidence import DOUBTS, WEIGHTS, Curve, Trust
+from eligo.meaning.reading.confidence import DOUBTS, WEIGHTS, ConfidenceCurve, Trust
 from eligo.tagger.encoding import Floats
 from eligo.tagger.tagger import Tagger
 from eligo.tagger.training.form_examples import FormExample
@@ -43,7 +43,7 @@ def fit_trust(tried: Sequence[Tried], earlier: Trust) -> Trust:
     return replace(earlier, exact=_fit(doubts, outcomes == "exact"), harmless=_fit(doubts, outcomes != "turns_away"))
 
 
-def _fit(doubts: np.ndarray, right: np.ndarray) -> Curve:
+def _fit(doubts: np.ndarray, right: np.ndarray) -> ConfidenceCurve:
     """Maximum likelihood, with no weight below its least."""
     first, least = np.array(list(WEIGHTS.values())).T
 
@@ -55,7 +55,7 @@ def _fit(doubts: np.ndarray, right: np.ndarray) -> Curve:
 
     bounds = [(1e-3, 1), (-5, 5), (0.3, 3), *((low, 20) for low in least)]
     floor, bias, slope, *weights = optimize.minimize(surprise, [0.02, 0, 1, *first], bounds=bounds).x.round(4).tolist()
-    return Curve(weights=dict(zip(DOUBTS, weights, strict=True)), floor=floor, bias=bias, slope=slope)
+    return ConfidenceCurve(weights=dict(zip(DOUBTS, weights, strict=True)), floor=floor, bias=bias, slope=slope)
 
 
 def form_figures(tried: Sequence[Tried], trust: Trust) -> dict[str, float]:

@@ -16,9 +16,9 @@ from eligo.documents.entity import Entity, Relation
 from eligo.tagger.decoding import categories_of, main_log_odds
 from eligo.tagger.encoding import Indices
 from eligo.tagger.ngrams import BUCKETS, ngram_features, ngram_scores
-from eligo.tagger.spec import GROUPING_RELATIONS, Calibration, Thresholds
-from eligo.tagger.tagger import Reading, Tagger, pool_windows
-from eligo.tagger.training.examples import Example
+from eligo.tagger.spec import GROUPING_RELATIONS, Calibration, ScoreThresholds
+from eligo.tagger.tagger import EncoderPass, Tagger, pool_windows
+from eligo.tagger.training.examples import TrainingExample
 
 # With fewer dev answers than this, a fitted setting is more likely noise than better than the default.
 ENOUGH_TO_TUNE = 200
@@ -33,8 +33,8 @@ CHOICES = {
 
 @dataclass(frozen=True, slots=True)
 class DevText:
-    example: Example
-    readings: Sequence[Reading]
+    example: TrainingExample
+    readings: Sequence[EncoderPass]
 
 
 def fit_ngrams(texts: Sequence[Indices], main: Sequence[int], categories: int) -> np.ndarray:
@@ -62,7 +62,9 @@ def _keys(entities: Iterable[Entity], relations: Iterable[Relation], known: Coll
     return [set(by_id.values()), pairs]
 
 
-def count_matches(tagger: Tagger, dev: Sequence[DevText], thresholds: Thresholds) -> dict[str, dict[str, Counter[str]]]:
+def count_matches(
+    tagger: Tagger, dev: Sequence[DevText], thresholds: ScoreThresholds
+) -> dict[str, dict[str, Counter[str]]]:
     """Exact hits, predictions and references, for each type of entity and of relation."""
     counts: dict[str, dict[str, Counter[str]]] = {"entities": {}, "relations": {}}
     known = tagger.spec.labels.relation_types
@@ -110,7 +112,7 @@ def figures(counts: Iterable[Counter[str]]) -> dict[str, float]:
     }
 
 
-def tune_thresholds(tagger: Tagger, dev: Sequence[DevText]) -> Thresholds:
+def tune_thresholds(tagger: Tagger, dev: Sequence[DevText]) -> ScoreThresholds:
     """Choose one threshold at a time."""
     best = tagger.spec.thresholds
     if sum(len(text.example.entities) for text in dev) < ENOUGH_TO_TUNE:

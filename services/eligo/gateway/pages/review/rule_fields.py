@@ -13,7 +13,7 @@ from eligo.meaning.forms.quoting import quoted
 from eligo.meaning.forms.types import PHRASE_FIELDS, Age, Ask, Form, Has, Item, Leaf, OfSex, Phrase, Range
 from eligo.meaning.passage import Passage
 from eligo.review.amounts import read_age, read_limit, read_window, typed_limit
-from eligo.review.outline import Kind, Outline, Part
+from eligo.review.outline import Kind, Part, RuleOutline
 from eligo.review.selection import Selection, asked
 
 Typed = MultiDict[str, str]
@@ -27,13 +27,13 @@ JOINS: dict[str, tuple[Kind, bool]] = {
     "at least": ("at_least", False),
     "fewer than": ("at_least", True),
 }
-_STEPS: dict[str, Callable[[Outline, Part], Part]] = {
-    "remove": Outline.remove,
-    "up": Outline.move_up,
-    "in": Outline.move_in,
-    "out": Outline.move_out,
-    "flatten": Outline.flatten,
-    "if": Outline.make_conditional,
+_STEPS: dict[str, Callable[[RuleOutline, Part], Part]] = {
+    "remove": RuleOutline.remove,
+    "up": RuleOutline.move_up,
+    "in": RuleOutline.move_in,
+    "out": RuleOutline.move_out,
+    "flatten": RuleOutline.flatten,
+    "if": RuleOutline.make_conditional,
 }
 _BRANCHES = ("if", "then", "otherwise")
 
@@ -66,7 +66,7 @@ class RuleFields:
     """`name_of` words an item: "criterion 5"."""
 
     def __init__(self, form: Form, passage: Passage, line: int, name_of: Callable[[Item], str]) -> None:
-        self.outline, self._passage, self._line, self._name_of = Outline(form), passage, line, name_of
+        self.outline, self._passage, self._line, self._name_of = RuleOutline(form), passage, line, name_of
         self._numbers = {part: number for number, part in enumerate(self.outline.root.walk())}
         self.root = self._row(self.outline.root)
 
