@@ -5,7 +5,7 @@ import csv
 from pathlib import Path
 
 from eligo.documents.splitting import split
-from eligo.evaluation.labels import score_labels
+from eligo.evaluation.category_scores import score_labels
 from eligo.tagger.loading import load_tagger
 
 

@@ -19,7 +19,7 @@ from eligo.categories.choices import LEARNER_NAMES, PAPER_REPRESENTATIONS
 from eligo.categories.examples import sample
 from eligo.categories.features import Weighting, count_features
 from eligo.categories.training import LEARNERS
-from eligo.evaluation.labels import score_labels
+from eligo.evaluation.category_scores import score_labels
 
 WEKA = {
     "tree": "trees.J48",

@@ -16,7 +16,7 @@ from eligo.categories.choices import MAX_CATEGORIES, PAPER_LEARNERS, Learner, Re
 from eligo.categories.report import CategoryScores, CurvePoint, FeatureComparison, LearningCurve, PairedTest, Validation
 from eligo.categories.training import Fitted, fit
 from eligo.core.errors import InputError
-from eligo.evaluation.labels import score_label_sets, score_labels
+from eligo.evaluation.category_scores import score_label_sets, score_labels
 
 MIN_EXAMPLES = 10
 

@@ -17,7 +17,7 @@ from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.documents.document import Document
 from eligo.documents.splitting import split
-from eligo.formats.annotations.mentions import checked
+from eligo.formats.annotations.offset_checks import checked
 from eligo.formats.archives.containers import gunzipped
 from eligo.formats.names import CRITERIA, TRIAL_ID, Columns, find_columns
 from eligo.formats.options import ReadOptions

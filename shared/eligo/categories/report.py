@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from eligo.categories.choices import Balance, Learner, Representation
 from eligo.documents.phrasing import counted
-from eligo.evaluation.labels import LabelScores
+from eligo.evaluation.category_scores import LabelScores
 from eligo.evaluation.scores import Score
 
 

@@ -16,7 +16,7 @@ from eligo.lexicon.omop.vocabulary import DOMAINS, OmopConcept, Vocabulary
 from eligo.meaning.fields.scene import extent
 from eligo.meaning.forms.printing import print_form
 from eligo.review.corrections import Edit, EntityCorrection
-from eligo.review.drafts import Draft
+from eligo.review.form_edits import Draft
 from eligo.review.outline import sure
 from eligo.review.reviewing import Review, edited
 

@@ -8,9 +8,9 @@ from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.span import Span
 from eligo.evaluation.alignment import align
+from eligo.evaluation.category_scores import LabelDisagreement, score_label_sets, score_labels
 from eligo.evaluation.characters import Characters, characters, touched
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.labels import LabelDisagreement, score_label_sets, score_labels
 from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.report import Agreement, CategoryScores
 from eligo.evaluation.scores import Score, cohen_kappa, share

@@ -11,9 +11,9 @@ from typing import TypeVar
 from eligo.documents.criterion import Criterion
 from eligo.documents.entity import Entity
 from eligo.documents.quantities import Attribute, Value, Window
+from eligo.evaluation.category_scores import LabelScores, score_labels
 from eligo.evaluation.characters import characters, overlap
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.labels import LabelScores, score_labels
 from eligo.evaluation.overlaps import overlapping_groups
 from eligo.evaluation.scores import Score
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 
 from eligo.documents.document import Document
-from eligo.evaluation import attributes, explaining, matching, resampling, terms
+from eligo.evaluation import attributes, explaining, match_scores, resampling, terms
 from eligo.evaluation.agreement import agreement, category_scores
+from eligo.evaluation.document_pairs import nothing_in_common, pair, usable
 from eligo.evaluation.forms import form_scores
 from eligo.evaluation.judging import Judged, judge
 from eligo.evaluation.notes import meaning_notes, notes, review_notes
 from eligo.evaluation.options import EvaluationOptions
-from eligo.evaluation.pairing import nothing_in_common, pair, usable
 from eligo.evaluation.patterns import PATTERNS
 from eligo.evaluation.protocols import Lens
 from eligo.evaluation.relations import relation_scores
@@ -102,10 +102,13 @@ def _report(
     lens: Lens,
     options: EvaluationOptions,
 ) -> EvaluationReport:
-    alignment = matching.pooled(document.alignment for document in documents)
+    alignment = match_scores.pooled(document.alignment for document in documents)
     instances = [instance for document in documents for instance in document.instances]
-    strict, relaxed = matching.score(alignment, matching.strict), matching.score(alignment, matching.relaxed)
-    by_type = matching.by_type(alignment)
+    strict, relaxed = (
+        match_scores.score(alignment, match_scores.strict),
+        match_scores.score(alignment, match_scores.relaxed),
+    )
+    by_type = match_scores.by_type(alignment)
     meaning = MeaningScores(
         roles=attributes.role_scores(documents),
         negation=attributes.negation_scores(documents),
@@ -128,21 +131,21 @@ def _report(
         ],
         strict=strict,
         relaxed=relaxed,
-        left_boundary=matching.score(alignment, matching.left_boundary),
-        right_boundary=matching.score(alignment, matching.right_boundary),
-        gained_by_relaxing=matching.gained_by_relaxing(strict, relaxed),
+        left_boundary=match_scores.score(alignment, match_scores.left_boundary),
+        right_boundary=match_scores.score(alignment, match_scores.right_boundary),
+        gained_by_relaxing=match_scores.gained_by_relaxing(strict, relaxed),
         intervals={
-            "strict": resampling.intervals(documents, matching.strict, options),
-            "relaxed": resampling.intervals(documents, matching.relaxed, options),
+            "strict": resampling.intervals(documents, match_scores.strict, options),
+            "relaxed": resampling.intervals(documents, match_scores.relaxed, options),
         },
-        matches=matching.match_counts(alignment),
+        matches=match_scores.match_counts(alignment),
         by_type=by_type,
-        confusion=matching.confusion(alignment, by_type),
+        confusion=match_scores.confusion(alignment, by_type),
         patterns=explaining.pattern_counts(instances, strict),
         prevalence=explaining.prevalence(instances, strict),
         confused_terms=explaining.confused_terms(instances),
         qualifiers=terms.absorptions(documents),
-        merges=[matching.merged(documents, group, strict.hits) for group in _merges(by_type, lens, options)],
+        merges=[match_scores.merged(documents, group, strict.hits) for group in _merges(by_type, lens, options)],
         unexplained=explaining.unexplained(instances),
         inconsistent_terms=terms.inconsistent_terms(documents),
         relations=relations,
@@ -175,8 +178,8 @@ def _compare(predicted: list[Judged], baseline: list[Judged], options: Evaluatio
     return SystemComparison(
         documents=len(common),
         trials=_trials(ours),
-        strict=resampling.difference(ours, theirs, matching.strict, options),
-        relaxed=resampling.difference(ours, theirs, matching.relaxed, options),
+        strict=resampling.difference(ours, theirs, match_scores.strict, options),
+        relaxed=resampling.difference(ours, theirs, match_scores.relaxed, options),
         patterns={pattern.id: (our_patterns[pattern.id], their_patterns[pattern.id]) for pattern in PATTERNS},
     )
 

@@ -10,7 +10,7 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.documents.span import Span
-from eligo.evaluation.labels import LabelDisagreement, LabelScores, LabelSetScores
+from eligo.evaluation.category_scores import LabelDisagreement, LabelScores, LabelSetScores
 from eligo.evaluation.options import EvaluationOptions
 from eligo.evaluation.scores import Score
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.matching import Hit, score
+from eligo.evaluation.match_scores import Hit, score
 from eligo.evaluation.options import EvaluationOptions
 from eligo.evaluation.report import F1Difference, Interval, Intervals
 from eligo.evaluation.scores import Score

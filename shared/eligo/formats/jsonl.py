@@ -6,7 +6,7 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.formats.annotations.mentions import checked
+from eligo.formats.annotations.offset_checks import checked
 
 _ENCODER = msgspec.json.Encoder()
 _DECODER = msgspec.json.Decoder(Document)

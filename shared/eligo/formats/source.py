@@ -11,7 +11,7 @@ from typing import BinaryIO, TextIO
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.documents.document import Document
-from eligo.formats.annotations.mentions import MismatchTally
+from eligo.formats.annotations.offset_checks import MismatchTally
 from eligo.formats.options import ReadOptions
 
 NOT_UTF8 = "the text is not UTF-8. Save the file as UTF-8 (in Excel: CSV UTF-8)."

@@ -8,7 +8,7 @@ from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Concept, Entity
-from eligo.formats.annotations.mentions import mention_text
+from eligo.formats.annotations.offset_checks import mention_text
 from eligo.lexicon.things.spelling import spelt
 from eligo.lexicon.things.thing import VOCABULARY
 from eligo.meaning.families import families_of

@@ -21,7 +21,7 @@ from eligo.meaning.interpreting import Meaning, meaning_of
 from eligo.review import cutting
 from eligo.review.applying import corrected
 from eligo.review.corrections import Correction, Corrections, Edit, EntityCorrection
-from eligo.review.entities import names, too_wide, with_roles, without
+from eligo.review.entity_edits import names, too_wide, with_roles, without
 from eligo.review.outline import sure
 
 State = dict[Span, Correction]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 from flask import Blueprint, render_template, request
 
-from eligo.evaluation.labels import LabelDisagreement
+from eligo.evaluation.category_scores import LabelDisagreement
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import Pager, result_of, succeeded_job
 from eligo.gateway.pages.evaluation import asked_report

@@ -13,7 +13,7 @@ from eligo.documents.entity import Entity, Relation, Role
 from eligo.documents.scope import Subject
 from eligo.documents.span import Span
 from eligo.documents.standoff import Argument, BratEvent, BratLink, Remark, Standoff
-from eligo.formats.annotations.mentions import check_count, checked, in_order, is_at_its_offsets
+from eligo.formats.annotations.offset_checks import check_count, checked, in_order, is_at_its_offsets
 from eligo.formats.source import BOM, InputState, Record, failure, inner_path
 
 # brat allows no line end inside a span, so the writer cuts such a span there and sets this attribute.

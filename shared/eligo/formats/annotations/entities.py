@@ -10,7 +10,7 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.documents.cleaning import clean, clean_text
 from eligo.documents.entity import Entity
-from eligo.formats.annotations.mentions import check_count
+from eligo.formats.annotations.offset_checks import check_count
 
 _NAMES = {
     "type": ("type", "label", "labels", "entity_type", "entity_group", "tag", "category"),

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from eligo.core.errors import InputError
-from eligo.formats.annotations.mentions import check_count
+from eligo.formats.annotations.offset_checks import check_count
 from eligo.formats.annotations.tagging import TAG, TaggedText
 
 Json = dict[str, Any]

@@ -21,7 +21,7 @@ from eligo.formats.annotations.brat import (
     fingerprint,
     implied_relations,
 )
-from eligo.formats.annotations.mentions import in_order, mention_text
+from eligo.formats.annotations.offset_checks import in_order, mention_text
 from eligo.formats.archives.packing import is_litter
 
 CONFIGURATION = "annotation.conf"

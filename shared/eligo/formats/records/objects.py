@@ -11,7 +11,7 @@ from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.formats.annotations.entities import read_entities
-from eligo.formats.annotations.mentions import check_count, checked
+from eligo.formats.annotations.offset_checks import check_count, checked
 from eligo.formats.names import CRITERIA, OTHER_ID, TRIAL_ID, find_columns, speaks_of_an_id, trial_columns
 from eligo.formats.records.cutting import MOST_KEYS, TOO_MANY_KEYS, is_deeper
 from eligo.formats.records.shapes import REGISTRIES, TOOLS, Json

@@ -27,7 +27,7 @@ from eligo.categories.loading import FORMAT_VERSION, dump_classifier
 from eligo.categories.report import CategoryScores, TrainingReport
 from eligo.categories.training import fit
 from eligo.documents.phrasing import counted
-from eligo.evaluation.labels import LabelDisagreement
+from eligo.evaluation.category_scores import LabelDisagreement
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.jobs.examples import find_terms, found_terms, plan_terms
 from eligo.jobs.train_categories.dataset import fold_keys, gather

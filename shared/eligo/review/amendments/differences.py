@@ -12,7 +12,7 @@ from eligo.review.amendments.claims import key_of
 from eligo.review.amendments.facts import ClaimedCriterion, Facts
 from eligo.review.amendments.pairing import paired
 from eligo.review.amendments.parting import effect_of
-from eligo.review.amendments.registry import changed_fields
+from eligo.review.amendments.registry_fields import changed_fields
 from eligo.review.amendments.report import EFFECT_WORDS, Difference, Effect, TrialDifferences
 from eligo.review.amendments.versions import Version
 from eligo.review.reviewing import Review

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from eligo.evaluation.alignment import Alignment, Match, MatchKind, align
+from eligo.evaluation.category_scores import confusion_table
 from eligo.evaluation.judging import Judged
-from eligo.evaluation.labels import confusion_table
 from eligo.evaluation.mentions import ScoredMention
 from eligo.evaluation.report import MatchCount, Merge, TypeScores
 from eligo.evaluation.scores import Score, scores_by_label, share

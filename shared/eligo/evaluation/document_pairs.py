@@ -9,7 +9,7 @@ from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.evaluation.report import Notice, Problem, Side
 from eligo.evaluation.spacing import difference_in_spacing, refuse_shifted_offsets, respace, squeezed
-from eligo.formats.annotations.mentions import with_ids
+from eligo.formats.annotations.offset_checks import with_ids
 
 _HANDLING: dict[Problem, str] = {
     "unreadable": "left out",

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 
-from eligo.evaluation.labels import score_label_sets, score_labels
+from eligo.evaluation.category_scores import score_label_sets, score_labels
 
 LABEL = st.sampled_from(["age", "lab", "therapy", "none"])
 

@@ -12,7 +12,7 @@ from eligo.meaning.forms.types import Age, Ask, Form, Has, Leaf, Phrase, all_of,
 from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import VALUES, Amount
 from eligo.review.amounts import read_age, read_limit
-from eligo.review.entities import with_roles
+from eligo.review.entity_edits import with_roles
 
 
 class Draft:
