@@ -13,6 +13,7 @@ from eligo.meaning.forms.types import AtLeast, Has, If, Not, Range
 from eligo.meaning.forms.verdicts import truth
 from eligo.review.amendments import differences as comparing
 from eligo.review.amendments.parting import effect_of
+from eligo.review.amendments.writing import as_text
 from eligo.review.reviewing import Review
 from tests.review.amendments.trials import trial
 
@@ -289,3 +290,21 @@ def test_the_effect_is_what_trying_every_patient_gives(old, new):
     }
     gained, lost = (False, True) in verdicts, (True, False) in verdicts
     assert effect_of(old, new, {}) == [["none", "narrower"], ["wider", "both"]][gained][lost]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("+ Tests within 7 days | True", "+ Tests within 9 days | True"),
+        ('+ Gout, age under 40 | has("Gout") and age("< 40")', '+ Gout, age under 30 | has("Gout")'),
+    ],
+)
+def test_no_effect_is_given_if_a_reading_has_lost_the_number_that_changed(old, new):
+    assert change(old, new).effect == "unknown"
+
+
+def test_the_text_shows_where_a_long_criterion_changed():
+    words = "any of these words " * 9
+    old, new = (trial(f"Inclusion Criteria:\n* {words}{n} {words} | True") for n in ("gout", "acne"))
+    near = "any of these words any of these words"
+    assert f"    - … {near} gout {near} …\n" in b"".join(as_text([differences(old, new)])).decode()

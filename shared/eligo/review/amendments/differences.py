@@ -1,5 +1,6 @@
 """Each criterion of two versions as the same, changed, added or removed, and what that does to who may enrol."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -129,6 +130,8 @@ class _Comparison:
                 other, at = sides[1 - side]
                 words = _unread(version, index, readings[side], other, at)
                 words = [word for word in words if effect == "none" or word.casefold() not in FUNCTION_WORDS]
+                if any(word[0].isdigit() for word in words) and (effect == "none" or facts.only_in(1 - side)):
+                    return "unknown", [], []  # A number changed, and this reading has lost it.
                 words += _overlooked(facts, 1 - side, version.said(index))
                 doubts += [f"The {self._names[version]} rule leaves out: {_listed(words, ', ')}."] * bool(words)
         return effect, doubts, list(facts.changes())
@@ -137,7 +140,8 @@ class _Comparison:
         criterion, (meaning, line) = version.criteria[index], version.meaning(index)
         guessed = any(place.unsure for place in places(meaning.forms[line]))
         if criterion.doubtful or guessed or criterion.confidence is None:
-            figure = "no known confidence" if criterion.confidence is None else f"confidence {criterion.confidence:.2f}"
+            own = criterion.confidence
+            figure = "no known confidence" if own is None else f"confidence {math.floor(own * 100) / 100:.2f}"
             yield f"Criterion {index + 1} of the {self._names[version]} version was read with {figure}."
 
     def _lone(self, version: Version, index: int) -> Difference:

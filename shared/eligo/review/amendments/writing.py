@@ -8,6 +8,8 @@ import msgspec
 from eligo.formats.tables import write_csv
 from eligo.review.amendments.report import FORMAT_VERSION, Difference, TrialDifferences
 
+_LONGEST_WHOLE = 200
+_WORDS_AROUND = 8
 _COLUMNS = tuple(field.name for field in fields(Difference))
 
 
@@ -45,6 +47,23 @@ def _lines(trial: TrialDifferences) -> Iterator[str]:
         if row.change != "same":
             yield ""
             yield f"  {row.change.capitalize()}, {row.place}"
-            yield from (f"    {sign} {text}" for sign, text in (("-", row.old), ("+", row.new)) if text is not None)
+            yield from (
+                f"    {sign} {text}" for sign, text in zip("-+", _excerpts(row), strict=True) if text is not None
+            )
             yield f"    = {row.summary}"
             yield from (f"    ? {doubt}" for doubt in row.doubts)
+
+
+def _excerpts(row: Difference) -> list[str | None]:
+    """Of a long criterion that changed, the words that differ and a few on each side."""
+    if row.old is None or row.new is None or row.old == row.new or len(row.new) <= _LONGEST_WHOLE:
+        return [row.old, row.new]
+    texts = [row.old.split(), row.new.split()]
+    first = _alike_at_start(*texts)
+    last = _alike_at_start(*(words[first:][::-1] for words in texts))
+    first, last = (max(count - _WORDS_AROUND, 0) for count in (first, last))
+    return [" ".join([*["…"] * bool(first), *own[first : len(own) - last], *["…"] * bool(last)]) for own in texts]
+
+
+def _alike_at_start(one: list[str], other: list[str]) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
