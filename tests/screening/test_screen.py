@@ -99,7 +99,9 @@ def files(tmp_path):
 @pytest.fixture
 def eligo(files):
     arguments = ["screen", str(files[0]), "--patients", str(files[1]), "--on", str(ON)]
-    return lambda *more: CliRunner().invoke(main, [*arguments, *map(str, more)], catch_exceptions=False)
+    return lambda *more, **given: CliRunner().invoke(
+        main, [*arguments, *map(str, more)], catch_exceptions=False, **given
+    )
 
 
 def test_the_command_and_the_function_give_the_same(eligo, files):
@@ -138,3 +140,9 @@ def test_patients_are_neither_stored_nor_logged(eligo, files, tmp_path, monkeypa
     caplog.set_level(logging.DEBUG)
     assert eligo().exit_code == 0
     assert ([path for path in tmp_path.rglob("*") if path not in files], caplog.text) == ([], "")
+
+
+def test_more_facts_can_come_from_standard_input(eligo):
+    assert eligo("--patients", "-", input="patient,Gout\nblank,yes").stdout.startswith(
+        "trial: 1 pass, 1 unknown, 2 fail"
+    )

@@ -1,6 +1,7 @@
 """`eligo diff`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -34,7 +35,7 @@ _FORMAT_FOR_SUFFIX = {".json": "json", ".csv": "csv", ".jsonl": "jsonl"}
 @reading_options
 @job_options
 def command(
-    runner: Runner, reading: Json, old: str, new: str, format_name: str | None, output: Path | None, **options: object
+    runner: Runner, reading: Json, old: str, new: str, format_name: str | None, output: Path | None, **options: Any
 ) -> None:
     """Find what an amendment changed, and whether each change admits more people or fewer.
 

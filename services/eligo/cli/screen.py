@@ -1,5 +1,6 @@
 """`eligo screen`. It runs here and never on a server, and patients never enter a job, a file of Eligo's or a log."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import fields
@@ -106,7 +107,7 @@ def command(
         raise click.UsageError("Only one of the trials and the patients can come from standard input.")
     settings, chosen = Settings.from_environment(), {f.name: options[f.name] for f in fields(Choices) if f.name != "on"}
     choices = Choices(on=on.date() if on else today(), **chosen)
-    sources = (click.get_binary_stream("stdin") if name == "-" else Path(name) for name in patients)
+    sources = (sys.stdin.buffer if name == "-" else Path(name) for name in patients)
     people = read_patients(sources, date_order=options["date_order"], limits=settings.limits)
     trials = _trials(inputs, reading, settings, {name: options[name] for name in ("model", "split")}, options["quiet"])
     screener = Screener(trials, people, choices, linker_named(options["vocabulary"]) if options["vocabulary"] else None)

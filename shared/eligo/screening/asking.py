@@ -116,7 +116,7 @@ class Asked:
         is_measured = self.sought.entity.type == "Measurement"
         return [name for name in names if not name.thing or (name.thing.type == "Measurement") == is_measured]
 
-    @property
+    @cached_property
     def type(self) -> str:
         return self.name.thing.type if self.name.thing else self.sought.entity.type
 

@@ -165,8 +165,8 @@ class Checks:
 
 def _bars(check: Check, sex: str) -> bool:
     facts = [Fact(label=SEX, value=sex)]
-    findings = [test.decide(facts) if isinstance(test, SexTest) else Finding(None, "") for test in check.tests]
-    return evaluate(check.tree, findings).truth is False
+    truths = [test.decide(facts).truth if isinstance(test, SexTest) else None for test in check.tests]
+    return evaluate(check.tree, truths).truth is False
 
 
 def _of_thing(asked: Asked) -> Test:

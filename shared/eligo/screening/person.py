@@ -66,7 +66,8 @@ def _born(age: Interval, unit: str, on: date) -> Days:
         if unit in _DAYS:
             return on.toordinal() - math.ceil(min(max(count, 0) * _DAYS[unit], _OLDEST_MONTHS * 31))
         months, fraction = divmod(min(max(count, 0) * _MONTHS[unit], _OLDEST_MONTHS), 1)
-        return (on - relativedelta(months=int(months))).toordinal() - round(fraction * 30)
+        day: date = on - relativedelta(months=int(months))
+        return day.toordinal() - round(fraction * 30)
 
     if age.low == age.high and age.low % 1:
         return Days(back(age.low), back(age.low))

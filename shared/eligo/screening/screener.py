@@ -1,11 +1,13 @@
 """Every check on every patient, and the ranking.
 
-A check is evaluated once for those who have no fact that bears on it, and once for each other set of findings.
+A check's tree is evaluated once for each way in which its tests come out, however many patients there are.
 Results are given out for a trial or for some patients at a time, so memory does not grow with the pairs.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -30,6 +32,7 @@ ByLabel = Mapping[Label, Mapping[int, tuple[Fact, ...]]]
 # Costs add up to a rank. A doubtful criterion that fails as it was read costs a little more than another unknown one.
 _FAILS, _UNKNOWN, _MAY_FAIL = 2**40, 2**20, 1
 _PAIRS_AT_ONCE = 50_000
+_AS_READ = {True: "As read, it passes: ", False: "As read, it fails: ", None: ""}
 _MAIN_STUDY = "main study"
 
 
@@ -160,19 +163,15 @@ def _verdict(cost: int) -> Verdict:
 
 def _column(check: Check, facts: ByLabel, size: int) -> tuple[list[CriterionVerdict], NDArray[np.int64]]:
     unrecorded = [test.decide(()) for test in check.tests]
-    findings: dict[int, list[Finding]] = {}
+    findings: dict[int, list[Finding]] = defaultdict(unrecorded.copy)
     for leaf, test in enumerate(check.tests):
         for patient, finding in _findings(test, facts):
-            if patient not in findings:
-                findings[patient] = unrecorded.copy()
             findings[patient][leaf] = finding
-    usual, usual_cost = _judged(check, unrecorded)
+    judge = _judge(check)
+    usual, usual_cost = judge(tuple(unrecorded))
     verdicts, costs = [usual] * size, [usual_cost] * size
-    known: dict[tuple[Finding, ...], tuple[CriterionVerdict, int]] = {}
     for patient, own in findings.items():
-        if (judged := known.get(key := tuple(own))) is None:
-            judged = known[key] = _judged(check, own)
-        verdicts[patient], costs[patient] = judged
+        verdicts[patient], costs[patient] = judge(tuple(own))
     return verdicts, np.array(costs, np.int64) if findings else np.full(size, usual_cost, np.int64)
 
 
@@ -181,17 +180,25 @@ def _findings(test: Test, facts: ByLabel) -> Iterator[tuple[int, Finding]]:
     for label in test.labels:
         more = facts.get(label, {})
         bearing |= {patient: bearing.get(patient, ()) + own for patient, own in more.items()} if bearing else more
-    decided = {own: test.decide(own) for own in set(bearing.values())}
-    return zip(bearing, map(decided.__getitem__, bearing.values()), strict=True)
+    return zip(bearing, map(cache(test.decide), bearing.values()), strict=True)
 
 
-def _judged(check: Check, findings: Sequence[Finding]) -> tuple[CriterionVerdict, int]:
-    truth, because = evaluate(check.tree, findings)
-    because = because or "Nothing is asked."
-    if check.doubt:
-        as_read = {True: "As read, it passes: ", False: "As read, it fails: ", None: ""}[truth]
-        return CriterionVerdict(check.number, "unknown", f"{check.doubt} {as_read}{because}"), _UNKNOWN + _MAY_FAIL * (
-            truth is False
-        )
-    cost = _UNKNOWN if truth is None else 0 if truth else _FAILS
-    return CriterionVerdict(check.number, _verdict(cost), because), cost
+def _judge(check: Check) -> Callable[[tuple[Finding, ...]], tuple[CriterionVerdict, int]]:
+    """From the findings of the check's tests to its verdict and its cost in a ranking."""
+
+    @cache
+    def outcome(truths: tuple[bool | None, ...]) -> tuple[Verdict, int, str, Sequence[int]]:
+        truth, leaves = evaluate(check.tree, truths)
+        if check.doubt:
+            return "unknown", _UNKNOWN + _MAY_FAIL * (truth is False), f"{check.doubt} {_AS_READ[truth]}", leaves
+        cost = _UNKNOWN if truth is None else 0 if truth else _FAILS
+        return _verdict(cost), cost, "", leaves
+
+    @cache
+    def judge(findings: tuple[Finding, ...]) -> tuple[CriterionVerdict, int]:
+        truths, reasons = zip(*findings, strict=True) if findings else ((), ())
+        verdict, cost, opening, leaves = outcome(truths)
+        because = " ".join(filter(None, dict.fromkeys(map(reasons.__getitem__, leaves))))
+        return CriterionVerdict(check.number, verdict, opening + (because or "Nothing is asked.")), cost
+
+    return judge

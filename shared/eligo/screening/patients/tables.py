@@ -12,7 +12,7 @@ from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.formats.names import Columns, find_columns, plain_name
 from eligo.formats.tables.rows import Header, read_table, scan_table
-from eligo.screening.facts import AGE, BIRTH, DEATH, SEX, Days, Fact, Label
+from eligo.screening.facts import AGE, BIRTH, DEATH, SEX, Days, Fact, Interval, Label
 from eligo.screening.patients.cells import LONGEST_CELL, DateOrder, Habits, is_blank, read_answer, ucum
 
 _LONG: Columns = {
@@ -43,6 +43,7 @@ _LISTS = {
     "procedures": "Procedure",
     "allergies": "Allergy",
 }
+_CODED_ANSWERS = {Interval(0, 0): False, Interval(1, 1): True}
 _NO_ALLERGY = re.compile(r"nk[df]?a|no(ne)? known\b.*", re.IGNORECASE)
 _BRACKETED = re.compile(r"(.+?) ?(?:[(\[（](.+)[)\]）]|, (\S+)| (\S*[/%]\S*))")
 _AGE_IN = re.compile(r"age[ _](?:in[ _])?(years|yrs|months|weeks|days)", re.IGNORECASE)
@@ -90,7 +91,7 @@ def read_patient_table(
         own = patients.setdefault(patient, [])
         own += [places.setdefault(fact, (len(places), row.place))[0] for fact in written]
     telling = {cell for fact in places for cell in (fact.value, fact.date, fact.end, fact.low, fact.high, fact.noted)}
-    reader = _Reader(Habits(telling, headers[0].dialect and headers[0].dialect.separator, order))
+    reader = _Reader(Habits(telling, headers[0].dialect.separator if headers[0].dialect else None, order))
     facts = [reader.facts(cells, place) for cells, (_, place) in places.items()]
     for patient, numbers in patients.items():
         yield patient, [fact for number in numbers for fact in facts[number]]
@@ -188,7 +189,7 @@ class _Reader:
             low, high = (None if is_blank(cell) else self._number(cell) for cell in (cells.low, cells.high))
             fact.value, fact.number, fact.unit = cells.value.removesuffix(read[1]).strip(), read[0], read[1] or unit
             fact.low, fact.high = (end[0].low if end and end[0].low == end[0].high else None for end in (low, high))
-            fact.answer = None if fact.unit else {(0, 0): False, (1, 1): True}.get(read[0])
+            fact.answer = None if fact.unit else _CODED_ANSWERS.get(read[0])
             fact.when = when or (fact.when if fact.answer else noted)
             if fact.answer is None and not label.type:
                 fact.label = self._label(cells.name, "Measurement", cells.system, cells.code)[0]
