@@ -132,7 +132,7 @@ def test_the_page_marks_the_words_and_leads_to_the_editor(http, run, reviewed):
     for part in ("≥ <del>10</del> g/dL", "≥ <ins>9</ins> g/dL", "≥ 10 → ≥ 9 g/dL: wider", "carried over: 1"):
         assert part in page
     assert "<script>\x1b" not in page
-    assert ["Asthma or gout" in own for own in (page, http.get(f"{started.location}?show=all").text)] == [False, True]
+    assert [own.count("= same") for own in (page, http.get(f"{started.location}?show=all").text)] == [0, 1]
     queue, editor = (re.search(rf'href="([^"]*/{part}[^"]*)"', page)[1] for part in ("review", "criteria"))
     assert "Hemoglobin" in http.get(editor).text
     assert http.get(unescape(queue), follow_redirects=True).status_code == 200
