@@ -12,6 +12,7 @@ import eligo.jobs
 from eligo.gateway.pages.wording import in_page_words
 from eligo.jobs.contract import Resource
 from eligo.jobs.registry import KINDS
+from eligo.store import artifacts
 from eligo.store.access import OPERATOR
 from eligo.store.catalog import add_resource
 from eligo.store.claims import claim_step, queued_steps
@@ -112,6 +113,15 @@ def test_an_error_stands_beside_its_field_and_the_files_are_kept(http, kind, typ
     assert (form.focused, list(form.errors)) == (field, [field])
     assert message in form.errors[field]
     assert {name: form.fields[name] for name in typed} == typed
+
+
+def test_a_missing_column_is_laid_to_its_field_and_a_mended_file_takes_the_old_one_s_place(http, work, database):
+    work(failed := job_of(new(http, "train_categories").send({"input.file": upload("a.csv", "text,kind\nGout,x\n")})))
+    form = Form(http, http.get(f"/new/train_categories?again={failed}"))
+    assert (form.focused, form.options.getlist("label_column")) == ("label_column", ["Default", "text", "kind"])
+    mended = get_job(database, OPERATOR, job_of(form.send({"input.file": upload("a.csv", "text,label\nGout,x\n")})))
+    [(_, digest)] = mended.sources["input"]["files"]
+    assert artifacts.load(database, digest).startswith(b"text,label")
 
 
 def test_a_refused_form_s_file_serves_the_next_try_or_goes_after_a_day(http, database):

@@ -12,11 +12,11 @@ class InputError(EligoError):
 
 
 class ColumnError(InputError):
-    """A table lacks a column that is needed. A form offers the `columns` that it has."""
+    """A table lacks the column for `field`. A form offers the `columns` that it has."""
 
-    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, columns: Sequence[str] = (), field: str = "text") -> None:
         super().__init__(message)
-        self.columns = columns
+        self.columns, self.field = columns, field
 
 
 class NotFoundError(EligoError):

@@ -43,9 +43,9 @@ class SourceError(InputError):
 
     def __init__(self, error: InputError, source: str) -> None:
         super().__init__(str(error))
-        names = error.columns[:_MOST_COLUMNS] if isinstance(error, ColumnError) else ()
+        field, names = (error.field, error.columns[:_MOST_COLUMNS]) if isinstance(error, ColumnError) else ("", ())
         columns = [printable(name.strip()[:_LONGEST_COLUMN]) for name in names if name.strip()]
-        self.fault: Fault = {"source": source, "columns": columns}
+        self.fault: Fault = {"source": source, "field": field, "columns": columns}
 
 
 @contextmanager

@@ -30,9 +30,10 @@ from eligo.store.tables import callbacks, job_needs, jobs, steps
 
 
 class Fault(TypedDict):
-    """The source that failed a job and, if it is a table that lacks a column, the columns that it has."""
+    """The source that failed a job and, if it is a table that lacks a column for a field, the columns that it has."""
 
     source: str
+    field: str
     columns: list[str]
 
 

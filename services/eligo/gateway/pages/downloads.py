@@ -1,12 +1,10 @@
 """A job's result as a file that is named after its trial, or else after the job."""
 
-import re
 
 from flask import Blueprint, Response, abort, request
-from werkzeug.utils import secure_filename
 
 from eligo.formats.writing import WRITERS
-from eligo.gateway.attachments import attachment
+from eligo.gateway.attachments import attachment, file_name
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.corpus import asked_query
@@ -20,9 +18,6 @@ from eligo.store.results import render_result
 from eligo.store.search import Query, matching_places, trial_ids
 
 blueprint = Blueprint("page_downloads", __name__, url_prefix="/jobs/<job_id>")
-
-_EXTENSIONS = re.compile(r"(?:\.[a-z]{2,7})+\b", re.IGNORECASE)
-_LONGEST_STEM = 80
 
 
 @blueprint.get("/download")
@@ -47,13 +42,6 @@ def matching(job_id: str) -> Response:
     what = "annotated" if query == Query(job=job.id, trial=query.trial) else "found"
     name = file_name(trial or job.title or job.id, what, format_name, extension=writer.extension)
     return attachment(chunks, writer.media_type, name)
-
-
-def file_name(after: str, *what: str, extension: str) -> str:
-    """Such as `NCT00000102-cohort-atlas.json`."""
-    named = (_EXTENSIONS.sub("", after), *(word.removesuffix(extension) for word in what))
-    parts = (secure_filename(part)[:_LONGEST_STEM].strip("-") for part in named)
-    return f"{'-'.join(filter(None, parts))}.{extension}"
 
 
 def _trial_of(job: Job, cohort: str | None) -> str | None:

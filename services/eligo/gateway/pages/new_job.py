@@ -167,6 +167,9 @@ def _blamed_field(job: Job) -> str:
     if not job.fault:
         return WHOLE_FORM
     fields = source_fields(job.kind, job.fault["source"])
-    if job.fault["columns"] and fields.controls():
-        return fields.field("text_column")
-    return fields.field("file" if job.sources[fields.name]["files"] else "nct_ids")
+    if job.fault["field"] == "labels":
+        return "label_column"
+    if job.fault["field"] and fields.controls():
+        return fields.field("text_column" if job.fault["field"] == "text" else "id_column")
+    way = "file" if job.sources[fields.name]["files"] else "nct_ids"
+    return fields.field(way) if way in fields.ways else WHOLE_FORM

@@ -101,11 +101,15 @@ class SourceFields:
             typed.setlist(self.field("kept"), [f"{job.id} {self.name} {at}" for at in range(len(stored["files"]))])
 
     def _store(self, typed: Typed) -> list[str]:
-        uploads = typed.setlistdefault(self.field("kept"))
-        kept, uploads[:] = list(uploads), []
-        for file in filter(None, request.files.getlist(self.field("file"))):
-            uploads.append(_add(file.filename or "upload", cast(BinaryIO, file.stream)))
-        uploads[:0] = [_copy(reference) if " " in reference else _upload(reference).id for reference in kept]
+        """A new file takes the place of a kept one of its name."""
+        files = [file for file in request.files.getlist(self.field("file")) if file]
+        new_names, kept = {file.filename for file in files}, dict(self.kept(typed))
+        expired = set(typed.getlist(self.field("kept"))) - kept.keys()
+        uploads = [_copy(each) if " " in each else each for each, name in kept.items() if name not in new_names]
+        uploads += [_add(file.filename or "upload", cast(BinaryIO, file.stream)) for file in files]
+        typed.setlist(self.field("kept"), uploads)
+        if expired:
+            raise InputError("A file is no longer kept. Choose it again.")
         if lost := typed.getlist(self.field("file.lost")):
             raise InputError(f"Choose {', '.join(lost[:5])} again: files are not kept while you sign in.")
         return uploads

@@ -17,7 +17,6 @@ _PHRASES = [
         r"an extra: pip install 'eligo\[(\w+)\]'": r"the \1 extra, which the operator can install",
         r"Choose one with the cohort option\..*": "Each has its own “ATLAS JSON” link on the job's page.",
         r"Large inputs go to /v1/datasets; zip": "Zip",
-        r"There is no dataset '[\w-]+'": "An uploaded file is no longer kept. Choose it again",
         r"(Expected|Invalid) .* - at `(\w+).*`$": r"“\2” cannot take that value.",
     }.items()
 ]

@@ -59,9 +59,9 @@ class TableRow:
 
 
 class MissingColumnError(ColumnError):
-    def __init__(self, name: str, missing: Sequence[str], header: Header) -> None:
+    def __init__(self, name: str, missing: Sequence[str], header: Header, field: str = "text") -> None:
         message = f"{name}: has no column named {' or '.join(missing)}. Its columns: {header.listed()}."
-        super().__init__(message, header.names)
+        super().__init__(message, header.names, field)
         self.header = header
 
 
@@ -133,7 +133,7 @@ def _accepted(header: Header | None, name: str, columns: Columns, required: Coll
         raise InputError(f"{name}: the file is empty.")
     for field in required:
         if field not in header.positions:
-            raise MissingColumnError(name, [repr(alias) for alias in columns[field][:3]], header)
+            raise MissingColumnError(name, [repr(alias) for alias in columns[field][:3]], header, field)
     if not header.positions:
         raise MissingColumnError(name, [repr(aliases[0]) for aliases in columns.values()], header)
     names = [plain_name(column) for column in header.names]

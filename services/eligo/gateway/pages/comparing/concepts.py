@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from eligo.comparing.concepts import VERBS, ConceptPrevalence, Stances
 from eligo.comparing.profiles import Profile
 from eligo.comparing.tables import as_csv
+from eligo.gateway.attachments import attachment, file_name
 from eligo.gateway.pages.browsing import Pager
 from eligo.gateway.pages.comparing.counted import counted, counting_job, trials_page
 from eligo.store.jobs import Job
@@ -36,8 +37,8 @@ def trials(job_id: str) -> str:
 
 @blueprint.get("/table")
 def table(job_id: str) -> ResponseReturnValue:
-    headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": "attachment; filename=concepts.csv"}
-    return b"".join(as_csv(_asked(_job(job_id)))), headers
+    job = _job(job_id)
+    return attachment(as_csv(_asked(job)), "text/csv", file_name(job.title, "concepts", extension="csv"))
 
 
 def _job(job_id: str) -> Job:

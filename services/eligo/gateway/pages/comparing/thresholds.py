@@ -10,6 +10,7 @@ from eligo.comparing.profiles import Profile
 from eligo.comparing.tables import as_csv
 from eligo.comparing.thresholds import Limit, Limits, Measure, Thresholds
 from eligo.comparing.topics import measure_named
+from eligo.gateway.attachments import attachment, file_name
 from eligo.gateway.pages.comparing.counted import counted, counting_job, trials_page
 from eligo.store.jobs import Job
 
@@ -54,9 +55,9 @@ def trials(job_id: str) -> str:
 
 @blueprint.get("/table")
 def table(job_id: str) -> ResponseReturnValue:
-    found, _, _ = _asked(counting_job(job_id, "thresholds"))
-    headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": "attachment; filename=thresholds.csv"}
-    return b"".join(as_csv(found)), headers
+    found, _, _ = _asked(job := counting_job(job_id, "thresholds"))
+    name = file_name(job.title, "thresholds", found.measure or "", extension="csv")
+    return attachment(as_csv(found), "text/csv", name)
 
 
 def _asked(job: Job) -> tuple[Thresholds, str | None, Sequence[Measure]]:
