@@ -20,6 +20,7 @@ _REVIEW = case((DOUBTFUL, "needs a look"), (criteria.c.accepted, "accepted"), el
 _COLUMNS = {"section": criteria.c.section, "review": _REVIEW, **{name: criteria.c[name] for name in _LISTS}}
 FACETS = tuple(_COLUMNS)
 _TRIALS_AT_A_TIME = 200
+_CELLS = "\x1e"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,15 +94,22 @@ def _hits(database: Database, job_id: str, query: Select[Any]) -> list[Hit]:
 def count_facets(database: Database, query: Query) -> dict[str, Counter[str]]:
     """For each facet, how many of the matching criteria have each value.
 
-    A row costs Python far more than a value does, so the database strings each trial's values together.
+    A row costs Python far more than a value does, so the database strings each trial's cells together. Equal cells
+    are counted before they are split, but for those of concepts, which are seldom equal.
     """
-    strung = (func.aggregate_strings(column, SEPARATOR) for column in _COLUMNS.values())
+    between = {facet: "" if facet == "concept" else _CELLS for facet in FACETS}
+    strung = (func.aggregate_strings(column, between[facet]) for facet, column in _COLUMNS.items())
     matching = select(*strung).where(*_conditions(database, query)).group_by(criteria.c.trial)
-    counts: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
+    cells: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
     with database.read() as sql:
         for rows in sql.execution_options(yield_per=_TRIALS_AT_A_TIME).execute(matching).partitions():
             for facet, column in zip(FACETS, zip(*rows, strict=True), strict=True):
-                counts[facet].update(filter(None, SEPARATOR.join(column).split(SEPARATOR)))
+                cells[facet].update(filter(None, between[facet].join(column).split(between[facet] or SEPARATOR)))
+    counts: dict[str, Counter[str]] = {facet: Counter() for facet in FACETS}
+    for facet in FACETS:
+        for cell, count in cells[facet].items():
+            for item in _items(cell):
+                counts[facet][item] += count
     return counts
 
 

@@ -1,6 +1,5 @@
 """A job's result as a file that is named after its trial, or else after the job."""
 
-
 from flask import Blueprint, Response, abort, request
 
 from eligo.formats.writing import WRITERS
