@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select, update
@@ -17,7 +18,7 @@ from eligo.store.claims import DIED, ClaimLost, claim_step, finish_step, hold_fi
 from eligo.store.database import open_database
 from eligo.store.jobs import cancel_job, delete_job, get_job, retry_job
 from eligo.store.submission import submit
-from eligo.store.tables import criteria, jobs
+from eligo.store.tables import criteria, jobs, profiles
 from tests.running import eventually
 
 REQUEST = parse_request("annotate", {"documents": [{"id": "a", "text": "Asthma"}]})
@@ -31,7 +32,7 @@ def two_claims(database):
 
 
 def finish(database, claim, position, text):
-    document = Document(id=text, text=text, criteria=(Criterion(start=0, end=len(text), text=text),))
+    document = Document(id=text, text=text, status="ok", criteria=(Criterion(start=0, end=len(text), text=text),))
     finish_step(database, claim, Outcome(searchable={position: document}), "output", [])
 
 
@@ -118,3 +119,11 @@ def test_the_key_of_a_job_that_is_deleted_but_not_yet_swept_is_free(database):
     with database.write() as sql:
         sql.execute(update(jobs).values(state="deleted"))
     assert submit(database, OPERATOR, REQUEST, key="once")[0] != job
+
+
+@pytest.mark.parametrize(("fleeting", "expected"), [(False, [0]), (True, [])])
+def test_a_job_that_no_page_will_show_stores_no_profiles(database, fleeting, expected):
+    _, first, _ = two_claims(database)
+    finish(database, replace(first, fleeting=fleeting), 0, "Asthma")
+    with database.read() as sql:
+        assert (sql.scalars(select(profiles.c.trial)).all(), stored(database)) == (expected, ["Asthma"])

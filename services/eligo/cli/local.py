@@ -95,7 +95,7 @@ class LocalService:
         else:
             catalog.delete_resource(self._database, OPERATOR, SHELVES[collection], item_id)
 
-    def work(self, job_id: str, processes: int) -> None:
+    def work(self, job_id: str, processes: int, *, fleeting: bool = False) -> None:
         """Run the job's steps in this process and, while many wait, in up to `processes - 1` more."""
         others: list[BaseProcess] = []
         scratch = tempfile.TemporaryDirectory(prefix="eligo-")
@@ -105,13 +105,13 @@ class LocalService:
                 others.remove(process)
                 reclaim_from(self._database, _worker_name(process.pid))
             while waiting >= _STEPS_WORTH_A_PROCESS and len(others) + 1 < min(processes, waiting):
-                arguments = (self._database.settings, job_id, os.getpid(), scratch.name)
+                arguments = (self._database.settings, job_id, fleeting, os.getpid(), scratch.name)
                 others.append(multiprocessing.get_context("spawn").Process(target=_assist, args=arguments))
                 others[-1].start()
 
         try:
             with _outliving_time_limits():
-                _take_steps(self._database, job_id, tend)
+                _take_steps(self._database, job_id, fleeting, tend)
         finally:
             for process in others:
                 process.kill()
@@ -136,7 +136,7 @@ def _outliving_time_limits() -> Iterator[None]:
         signal.signal(signal.SIGPROF, before)
 
 
-def _assist(settings: Settings, job_id: str, parent: int, scratch: str) -> None:
+def _assist(settings: Settings, job_id: str, fleeting: bool, parent: int, scratch: str) -> None:
     prepare_process()
     tempfile.tempdir = scratch  # This process ends by a kill, so its parent clears up after it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
@@ -145,10 +145,10 @@ def _assist(settings: Settings, job_id: str, parent: int, scratch: str) -> None:
         if os.getppid() != parent:
             sys.exit()
 
-    _take_steps(Database(settings), job_id, stop_if_orphaned)
+    _take_steps(Database(settings), job_id, fleeting, stop_if_orphaned)
 
 
-def _take_steps(database: Database, job_id: str, between_steps: Callable[[int], None]) -> None:
+def _take_steps(database: Database, job_id: str, fleeting: bool, between_steps: Callable[[int], None]) -> None:
     # Standard output is for the result, whatever a library likes to print.
     with redirect_stdout(sys.stderr):
         while not jobs.get_job(database, OPERATOR, job_id).finished:
@@ -156,7 +156,7 @@ def _take_steps(database: Database, job_id: str, between_steps: Callable[[int], 
             between_steps(len(waiting))
             claims = (claim_step(database, step, _worker_name(os.getpid())) for step in waiting)
             if claim := next(filter(None, claims), None):
-                run_step(database, claim)
+                run_step(database, replace(claim, fleeting=fleeting))
             else:
                 time.sleep(0.05)
 

@@ -71,17 +71,17 @@ class Runner:
         self._uploads.close()
         if keep or self._keep or isinstance(self.service, Client):
             self._say(f"Job {job_id}")
-        else:
-            self._cleanup.callback(self._discard, "jobs", job_id)
-        return self.follow(job_id)
+            return self.follow(job_id)
+        self._cleanup.callback(self._discard, "jobs", job_id)
+        return self.follow(job_id, fleeting=True)
 
-    def follow(self, job_id: str) -> Json:
+    def follow(self, job_id: str, *, fleeting: bool = False) -> Json:
         """See a job through. Ctrl-C cancels it."""
         try:
             with showing_progress(self.service, job_id, quiet=self._quiet):
                 if isinstance(self.service, Client):
                     return self.service.wait(job_id)
-                self.service.work(job_id, self._processes)
+                self.service.work(job_id, self._processes, fleeting=fleeting)
         except KeyboardInterrupt:
             with suppress(EligoError):
                 self.service.cancel(job_id)

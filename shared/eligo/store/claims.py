@@ -44,9 +44,12 @@ HANDED_BACK = Loss("its worker was stopped", strike=False)
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """It is `fleeting` if its job is to be deleted when a command ends, and so will be shown on no page."""
+
     job: str
     step: int
     attempt: int
+    fleeting: bool = False
 
     @property
     def checkpoint_purpose(self) -> str:
@@ -119,7 +122,7 @@ def record_checkpoint(database: Database, claim: Claim, digest: str) -> None:
 def finish_step(
     database: Database, claim: Claim, outcome: Outcome, output: str | None, published: Sequence[Resource]
 ) -> list[Dispatch]:
-    rows = index_rows(claim.job, outcome.searchable, output) if output else {}
+    rows = index_rows(claim.job, outcome.searchable, output, profiled=not claim.fleeting) if output else {}
     with database.write() as sql:
         # The rows are most of the work, so they go in before the job is locked, and out again if the claim is lost.
         if rows and sql.execute(_step_of(claim)).first() is None:  # A later attempt may have stored its own.

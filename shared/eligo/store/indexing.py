@@ -21,13 +21,18 @@ NO_CONFIDENCE = -1.0
 Rows = dict[Table, list[dict[str, Any]]]
 
 
-def index_rows(job_id: str, documents: Mapping[int, Document], output: str) -> Rows:
-    """The rows for a step's documents, by their positions in the job. `output` holds them, one to a line."""
+def index_rows(job_id: str, documents: Mapping[int, Document], output: str, *, profiled: bool = True) -> Rows:
+    """The rows for a step's documents, by their positions in the job. `output` holds them, one to a line.
+
+    Profiles are most of the cost, and a job without them is only slower to count.
+    """
     rows: Rows = {trials: [], criteria: [], criterion_words: [], profiles: []}
     for line, (position, document) in enumerate(documents.items()):
         facts = {"id": document.id, "status": document.status, "criteria": len(document.criteria)}
         rows[trials].append({"job": job_id, "position": position, "output": output, "line": line, **facts})
         _add_criteria(rows, job_id, position, document)
+        if profiled:
+            _add_profile(rows, job_id, position, document)
     return rows
 
 
@@ -44,6 +49,7 @@ def index_again(sql: Connection, job_id: str, position: int, document: Document,
     for table in rows:
         sql.execute(delete(table).filter_by(job=job_id, trial=position))
     _add_criteria(rows, job_id, position, document)
+    _add_profile(rows, job_id, position, document)
     for index, row in enumerate(rows[criteria]):
         row["accepted"] = index in accepted
     write_rows(sql, rows)
@@ -68,6 +74,9 @@ def _add_criteria(rows: Rows, job_id: str, trial: int, document: Document) -> No
             | {"entity_type": _listed(sorted(entity.type for entity in entities[position]))}
             | {"concept": _listed(sorted(entity.concepts[0].name for entity in linked))}
         )
+
+
+def _add_profile(rows: Rows, job_id: str, trial: int, document: Document) -> None:
     if document.status == "ok":
         rows[profiles].append(profile_row(job_id, trial, document))
 
