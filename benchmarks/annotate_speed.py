@@ -29,11 +29,13 @@ ROOT = Path(__file__).parents[1]
 SOURCES = ("shared", "services", "workers")
 STARTS, RUNS_OF_WORKERS, CHUNKS_FOR_WORKERS = 5, 3, 8
 BATCH = 16
-# For each trial on its input, the CPU seconds from its text to its line of JSON.
+# For each trial on its input, the CPU seconds from its text to its line of JSON, in a process set up as commands do.
 ANNOTATING = """
 import json, sys, time
 from eligo.api import annotate
+from eligo.cli import main
 from eligo.formats import jsonl
+getattr(main, "prepare_process", lambda: None)()
 for line in sys.stdin:
     began = time.process_time()
     document = annotate(json.loads(line))

@@ -112,4 +112,4 @@ class PassageAnnotator:
 
 
 def _moved(spans: tuple[Span, ...], by: int) -> tuple[Span, ...]:
-    return tuple((start + by, end + by) for start, end in spans)
+    return tuple([(start + by, end + by) for start, end in spans]) if by else spans

@@ -40,7 +40,7 @@ class Dictionary:
 
     def _find(self, key: str) -> IndexHit:
         indexed = self._index.find(key)
-        senses = tuple(sense._replace(types=RULES.ranked(sense.types)) for sense in indexed.senses)
+        senses = tuple(Sense(s.concept, s.name, RULES.ranked(s.types), s.capitals) for s in indexed.senses)
         senses = RULES.ranked_senses(senses) if not key.startswith(RULES.lead_ins) else ()
         if own := self._supplement.senses.get(key):
             own = tuple(map(self._with_open_concept, own))

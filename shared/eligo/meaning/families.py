@@ -1,14 +1,14 @@
 """A document's criteria as the passages that are read, and the way between a passage's offsets and the document's."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
 from eligo.documents.cleaning import CleanText, clean
 from eligo.documents.document import Document
-from eligo.documents.entity import Entity
+from eligo.documents.entity import Concept, Entity
 from eligo.documents.span import Span
 from eligo.meaning.headings import read_headings
 from eligo.meaning.passage import PassageOutline
@@ -25,7 +25,7 @@ class Family:
 
     def to_source(self, span: Span) -> Span:
         """The document's offsets for a stretch that is not empty, and neither begins nor ends between two lines."""
-        first, last = (bisect_right(self.starts, at) - 1 for at in (span[0], span[1] - 1))
+        first, last = bisect_right(self.starts, span[0]) - 1, bisect_right(self.starts, span[1] - 1) - 1
         start = self.texts[first].starts[span[0] - self.starts[first]]
         return start, self.texts[last].ends[span[1] - 1 - self.starts[last]]
 
@@ -44,7 +44,7 @@ class Family:
             entity,
             criterion=line,
             spans=placed(entity.spans),
-            concepts=tuple(replace(c, spans=placed(c.spans)) if c.spans else c for c in entity.concepts),
+            concepts=_placed(entity.concepts, placed),
             negation_cue=entity.negation_cue and self._cue_in_passage(entity.negation_cue),
             subject_cue=entity.subject_cue and self._cue_in_passage(entity.subject_cue),
         )
@@ -66,11 +66,17 @@ class Family:
             criterion=self.criteria[entity.criterion or 0],
             spans=spans,
             text=" ".join([source[start:end] for start, end in spans]),
-            concepts=tuple(replace(c, spans=placed(c.spans)) if c.spans else c for c in entity.concepts),
+            concepts=_placed(entity.concepts, placed),
             negation_cue=entity.negation_cue and self.to_source(entity.negation_cue),
             subject_cue=entity.subject_cue and self.to_source(entity.subject_cue),
             **changes,
         )
+
+
+def _placed(
+    concepts: tuple[Concept, ...], placed: Callable[[tuple[Span, ...]], tuple[Span, ...]]
+) -> tuple[Concept, ...]:
+    return concepts and tuple([replace(c, spans=placed(c.spans)) if c.spans else c for c in concepts])
 
 
 def families_of(document: Document) -> list[Family]:

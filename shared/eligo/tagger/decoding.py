@@ -78,7 +78,8 @@ def links_of(
 ) -> Iterator[WindowRelation]:
     """The likeliest relation of each pair, if likely enough. A group's members are chained in the text's order."""
     source, target, _ = candidate_pairs(len(mentions))
-    rows, kinds = (scores[:, 1:] >= max(threshold, LOWEST_LINK_SCORE)).nonzero()
+    passing = scores[:, 1:] >= max(threshold, LOWEST_LINK_SCORE)
+    rows, kinds = np.divmod(np.flatnonzero(passing), passing.shape[1])
     likely = scores[rows, kinds + 1].tolist(), source[rows].tolist(), target[rows].tolist(), kinds.tolist()
     found = [(p * mentions[a].score * mentions[b].score, a, b, kind) for p, a, b, kind in zip(*likely, strict=True)]
     related: set[frozenset[int]] = set()

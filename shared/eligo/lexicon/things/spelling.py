@@ -29,10 +29,10 @@ Index = Mapping[tuple[str, str], Thing]
 @lru_cache(20_000)
 def spelt(text: str, entity_type: str | None = None) -> Thing | None:
     """The thing that just these words name."""
-    if len(text) > wording.MAX_TERM_LENGTH:
+    if len(text) > wording.MAX_TERM_LENGTH or entity_type not in TYPES:
         return None
     text = " ".join(text.split())
-    types = TYPES.get(entity_type, ())
+    types = TYPES[entity_type]
     if thing := _spelt(text, types):
         return thing
     # "Body mass index (BMI)", but not "diabetes (type 1)".
@@ -78,12 +78,17 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
         if thing := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
             return thing
     written = [(word, _forms(word)) for word in text.split()]
+    present = frozenset().union(*variants, *(forms for _, forms in written))
+    shortened: dict[frozenset[str], tuple[str, list[str]]] = {}
     for entity_type in types:
-        for idle, specimen in ((_IDLE[entity_type], None), (_IDLE_OF_BLOOD[entity_type], "blood")):
-            short = " ".join([word for word, forms in written if not forms <= idle])
+        for all_idle, specimen in ((_IDLE[entity_type], None), (_IDLE_OF_BLOOD[entity_type], "blood")):
+            if (idle := present & all_idle) not in shortened:
+                short = " ".join([word for word, forms in written if not forms <= idle])
+                shortened[idle] = short, [_quoted(short), *(_without(idle, found) for found in variants)]
+            short, keys = shortened[idle]
             # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
             index = telling if entity_type in (types[0], "Measurement") or short != text else whole
-            for key in (_quoted(short), *(_without(idle, found) for found in variants)):
+            for key in keys:
                 thing = index.get((entity_type, key))
                 if thing and specimen in (None, thing.specimen):
                     return thing

@@ -13,6 +13,8 @@ from eligo.meaning.vocabulary.cues import ALLOWANCES, EXCEPTIONS, NEGATING, PRED
 
 _SETTING_APART = EXCEPTIONS | {"optional"}
 SPARING = ALLOWANCES | _SETTING_APART
+_STATING = PREDICATES - ALLOWANCES
+_TURNING = _STATING | NEGATING | EXCEPTIONS
 OPPOSITE: dict[Role, Role] = {"required": "forbidden", "forbidden": "required"}
 _SECTION_ROLES: dict[str, Role] = {"inclusion": "required", "exclusion": "forbidden"}
 _ORDER = ("name", "but", "like", "same", "only", "ask")
@@ -28,7 +30,7 @@ def role_of(scene: Scene, entity: Entity, *, untested: Role | None = None) -> tu
     else:
         role = _quoted(scene, entity, quotation)
     plain = role == _SECTION_ROLES.get(scene.passage.section)
-    kinds = SPARING if role == "allowed" else PREDICATES - ALLOWANCES | (set() if plain else NEGATING | EXCEPTIONS)
+    kinds = SPARING if role == "allowed" else _STATING if plain else _TURNING
     cue = None if role == "unclear" else nearest_cue(scene, extent(entity.spans), scene.cues(entity.start, kinds))
     return role, scene.source(scene.passage.span(cue)) if cue else None
 

@@ -38,7 +38,7 @@ class Anchor:
         return self.words[0]
 
     def names(self, word: int) -> bool:
-        return bool(self.parts[word, _NAME] > 0.5)
+        return bool(self.parts.item(word, _NAME) > 0.5)
 
 
 def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> list[Anchor]:
@@ -66,8 +66,11 @@ def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> l
 
 
 def _one_leaf(better: Anchor, other: Anchor) -> bool:
-    mutual = better.names(other.word), other.names(better.word)
-    return better.kind == other.kind and (any(mutual) if better.kind == "ask" and other.chance < SURE else all(mutual))
+    if better.kind != other.kind:
+        return False
+    if better.kind == "ask" and other.chance < SURE:
+        return better.names(other.word) or other.names(better.word)
+    return better.names(other.word) and other.names(better.word)
 
 
 def _rivals(one: Anchor, other: Anchor) -> bool:
@@ -82,7 +85,7 @@ def _chosen(parts: Floats) -> tuple[int, ...]:
     doubtful = np.flatnonzero(parts[:, 0] < 1 - _BESIDE).tolist()
     for step, words in ((-1, doubtful), (1, doubtful[::-1])):
         for word in words:
-            if not chosen[word] and 0 <= word + step < len(chosen) and (part := chosen[word + step]) != _NAME:
+            if not chosen[word] and 0 <= word + step < len(chosen) and (part := chosen[word + step]) not in (0, _NAME):
                 chosen[word] = part if parts[word, part] >= _BESIDE else 0
     return tuple(chosen)
 
@@ -147,6 +150,8 @@ def _phrases(chosen: Sequence[int], passage: Passage) -> dict[str, list[tuple[in
     """The runs of words of each part. None crosses a line's end."""
     found: dict[str, list[tuple[int, int]]] = {part: [] for part in PARTS}
     for line in passage.lines:
+        if not any(chosen[line.first : line.stop]):
+            continue
         for part, run in groupby(range(line.first, line.stop), key=chosen.__getitem__):
             if part:
                 found[PARTS[part]] += _trimmed(passage, list(run))
