@@ -63,5 +63,4 @@ CATEGORIES: Mapping[str, BuiltinCategory] = {
     for group, members in _TABLE_1.items()
     for category, name, percent in members
 }
-GROUPS: tuple[str, ...] = tuple(_TABLE_1)
 GROUP_OF: Mapping[str, str] = {category.id: category.group for category in CATEGORIES.values()}
