@@ -58,7 +58,8 @@ def test_words_are_selected_by_pointer_and_the_second_to_save_keeps_them(tab, se
     tab.keyboard.press("a")
     expect(tab.get_by_role("alert").first).to_contain_text("It now reads: not epilepsy")
     tab.get_by_role("button", name="Save mine").click()
-    expect(tab.locator("#c1 .rule")).to_have_text("none of: rash stroke", use_inner_text=True)
+    expect(tab.locator("#c1")).to_contain_text("corrected")
+    assert service.criteria(job, 1)[0]["form"] == 'not (has("rash") or has("stroke"))'
 
 
 def test_one_key_accepts_and_moves_on_and_another_undoes_it(tab, service, job):

@@ -50,7 +50,7 @@ class Selection:
             said = (
                 {"within": binding.days_of(amount)} if amount.sort == "window" else {"value": binding.range_of(amount)}
             )
-            leaf = replace(leaf, name=(*name[:-1], (start, end)), **said)  # type: ignore[arg-type]
+            leaf = replace(leaf, name=(*name[:-1], (start, end)), **said)
         return leaf
 
     def said_of(self, leaf: Leaf | None, field: str) -> Leaf:

@@ -179,7 +179,7 @@ def _remembered(change: CriterionChange, before: Review, after: Review) -> Itera
 
 def _trial(review: Review) -> Json:
     document, rules = review.document, Rules(review.document)
-    criteria = []
+    criteria: list[Json] = []
     for index, criterion in enumerate(document.criteria):
         own = review.correction(index)
         criteria.append(

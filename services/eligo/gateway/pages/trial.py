@@ -33,7 +33,7 @@ def show(job_id: str, number: int) -> str:
     trial = load_review(job.id, number - 1)
     lines = lines_of(trial.document)
     made = cohort_of(database(), job.id, number - 1)
-    cohort = _cohort_job(request.args.get("cohort") or (made and made.cohort))
+    cohort = _cohort_job(request.args.get("cohort") or (made.cohort if made else None))
     return render_template(
         "trial.html",
         job=job,
