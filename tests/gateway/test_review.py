@@ -216,11 +216,13 @@ def test_corrections_reach_every_download_and_the_thresholds_but_not_the_default
     for trial in (1, 2):
         http.post(f"/v1/jobs/{job}/trials/{trial}/criteria/2", json={"categories": ["none"]})
     assert "≥ 9" not in words(http.get(f"/jobs/{job}/thresholds?measure=hemoglobin"))
+    menus = http.get(f"/jobs/{job}/trials/1").text + http.get(f"/jobs/{job}/trials").text
+    links = [unescape(link) for link in re.findall(r'href="([^"]*/download[^"]*format=[^"]*)"', menus)]
+    assert len(links) >= 2 * len(http.get(f"/v1/jobs/{job}").json["formats"])
+    before = [http.get(link).data for link in links]
     correct(6, form='not has("epilepsy")')
-    links = re.findall(r'href="(/v1/jobs/[^"]*format=[^"]*)"', http.get(f"/jobs/{job}/trials/1").text)
-    assert len(links) == len(http.get(f"/v1/jobs/{job}").json["formats"])
-    for link in map(unescape, links):
-        assert http.get(link).data != http.get(link.replace("corrections=apply", "corrections=ignore")).data
+    after = [http.get(link) for link in links]
+    assert all(new.status_code == 200 and new.data != old for old, new in zip(before, after, strict=True))
     assert b'has(\\"epilepsy' not in http.get(f"/v1/jobs/{job}/result").data
 
 
