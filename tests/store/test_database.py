@@ -1,14 +1,19 @@
+import json
 import os
 import subprocess
+from contextlib import closing
 
 import pytest
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from eligo.core.errors import EligoError
 from eligo.core.settings import Settings
-from eligo.store.database import REVISION, open_database
+from eligo.store.access import OPERATOR
+from eligo.store.database import REVISION, Database, open_database
+from eligo.store.jobs import get_job
 from eligo.store.tables import metadata
 from tests.running import ELIGO
 
@@ -41,3 +46,21 @@ def test_a_database_from_a_later_release_is_refused(database):
 def test_a_wrong_url_names_its_setting(url):
     with pytest.raises(EligoError, match="ELIGO_DATABASE_URL"):
         open_database(Settings(database_url=url))
+
+
+def test_earlier_jobs_are_named_after_their_input(settings):
+    with closing(Database(settings)) as database:
+        alembic = config.Config()
+        alembic.set_main_option("script_location", "eligo.store:migrations")
+        with database.write() as sql:
+            alembic.attributes["connection"] = sql
+            command.upgrade(alembic, "0006")
+            common = {"owner": "ann", "kind": "annotate", "state": "succeeded", "queue": "bulk", "request_digest": ""}
+            common |= {"options": "{}", "resources": "{}", "summary": "{}", "done": 0, "total": 0, "started_at": 1}
+            for number, (files, job) in enumerate((([["a.csv", ""], ["b.csv", ""]], None), ([], "0"))):
+                sources = json.dumps({"input": {"files": files, "job": job, "nct_ids": []}})
+                row = common | {"id": str(number), "sources": sources, "created_at": number, "finished_at": 8}
+                sql.execute(text(f"INSERT INTO jobs ({', '.join(row)}) VALUES (:{', :'.join(row)})"), row)
+        database.migrate()
+        found = [get_job(database, OPERATOR, job) for job in "01"]
+    assert [(job.title, job.seconds) for job in found] == [("a.csv and 1 more", 7)] * 2

@@ -12,6 +12,7 @@ from eligo.categories.clustering.summary import Cut
 from eligo.categories.prevalence import Frequency, Prevalence
 from eligo.categories.report import CategoryScores, PairedTest, TrainingReport
 from eligo.cli.terminal import printable
+from eligo.documents.phrasing import counted
 
 _LONGEST_EXAMPLE = 110
 
@@ -35,7 +36,9 @@ def print_cut(cut: Cut, console: Console) -> None:
         column.ratio = ratio
     console.print(table)
     how = "" if cut.threshold is None else f", cut at a correlation of {cut.threshold:g}"
-    console.print(f"{cut.criteria:,} criteria of {cut.trials:,} trials; {cut.linkage} linkage on {cut.features}{how}.")
+    console.print(
+        f"{cut.criteria:,} criteria of {counted(cut.trials, 'trial')}; {cut.linkage} linkage on {cut.features}{how}."
+    )
     held = sum(cluster.size for cluster in cut.clusters[: cut.sizeable])
     console.print(
         f"Clusters of {cut.min_size:,} or more: {cut.sizeable:,}, holding {held:,} criteria. "

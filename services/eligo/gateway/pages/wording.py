@@ -17,7 +17,7 @@ _PHRASES = [
         r"an extra: pip install 'eligo\[(\w+)\]'": r"the \1 extra, which the operator can install",
         r"Choose one with the cohort option\..*": "Each has its own “ATLAS JSON” link on the job's page.",
         r"Large inputs go to /v1/datasets; zip": "Zip",
-        r"(Expected|Invalid) .* - at `(\w+).*`$": r"“\2” cannot take that value.",
+        r"(Expected|Invalid) .* - at `(\w+).*`$": r"`\2` cannot take that value.",
     }.items()
 ]
 
@@ -31,4 +31,4 @@ def in_page_words(message: object) -> str:
     for pattern, words in _PHRASES:
         text = pattern.sub(words, text)
     text = re.sub(rf"(?<![\w-])--({_FLAGS})\b", lambda flag: f"“{label_of(flag[1].replace('-', '_'))}”", text)
-    return re.sub(r"`(\w+)`", r"“\1”", text)
+    return re.sub(r"`(\w+)`", lambda name: f"“{label_of(name[1]) if '_' in name[1] else name[1]}”", text)

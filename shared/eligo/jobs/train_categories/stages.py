@@ -70,11 +70,11 @@ def start(context: Context, options: TrainCategoriesOptions, payload: Payload) -
     folds, warnings = _folds(training, options)
     warnings += check_labels([each.categories for each in training], fold_keys(training), folds)
     facts = {"groups": dataset.groups, "names": dataset.names, "lexicon": dataset.lexicon, "folds": folds}
-    facts["warnings"] = dataset.warnings + warnings
+    counting = Step("count", {**facts, "warnings": dataset.warnings + warnings, "training": len(training)})
     # A bag of words needs no terms.
     words_only = {recipe.features for recipe in _recipes(options)} == {"words"}
     terms = plan_terms(context, training + dataset.test, found_with="unused" if words_only else None)
-    return Outcome(then=[terms, [Step("count", {**facts, "training": len(training)})]])
+    return Outcome(then=[terms, [counting]])
 
 
 def count(context: Context, options: TrainCategoriesOptions, payload: Payload) -> Outcome:

@@ -20,7 +20,7 @@ def upgrade() -> None:
     jobs = sa.table("jobs", sa.column("id"), sa.column("title"), sa.column("sources", sa.JSON), sa.column("created_at"))
     titles: dict[str, str] = {}
     for job_id, sources in sql.execute(sa.select(jobs.c.id, jobs.c.sources).order_by(jobs.c.created_at)).all():
-        names = []
+        names: list[str] = []
         for source in sources.values():
             names += [titles.get(source["job"], "")] if source["job"] else source["nct_ids"]
             names += [name for name, _ in source["files"] if name != "documents.jsonl"]

@@ -19,6 +19,7 @@ _SQLITE = (
     "INSERT INTO criterion_words_index (criterion_words_index, rowid, words) VALUES ('delete', old.id, old.words); END",
 )
 _POSTGRESQL = ("CREATE INDEX criterion_words_index ON criterion_words USING gin (words)",)
+_PLACE = ("job", "trial", "criterion")
 _BATCH = 5000
 
 
@@ -33,11 +34,12 @@ def upgrade() -> None:
     )
     op.create_index("words_of_a_trial", "criterion_words", ["job", "trial", "criterion"])
 
-    sql, place = op.get_bind(), [sa.column(name) for name in ("job", "trial", "criterion")]
-    some = sa.select(*place, sa.column("text")).select_from(sa.table("criteria")).order_by(*place).limit(_BATCH)
+    sql, criteria = op.get_bind(), sa.table("criteria", *map(sa.column, (*_PLACE, "text")))
+    place = [criteria.c[name] for name in _PLACE]
+    some = sa.select(criteria).order_by(*place).limit(_BATCH)
     rows = sql.execute(some).all()
     while rows:
-        new = [{"job": j, "trial": t, "criterion": c, "words": words_of(text)} for j, t, c, text in rows]
+        new = [dict(zip(_PLACE, row, strict=False), words=words_of(row.text)) for row in rows]
         sql.execute(words.insert(), new)
         rows = sql.execute(some.where(sa.tuple_(*place) > tuple(rows[-1][:3]))).all()
     for statement in _SQLITE if sql.dialect.name == "sqlite" else _POSTGRESQL:
