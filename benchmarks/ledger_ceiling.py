@@ -2,8 +2,9 @@
 
     python -m benchmarks.ledger_ceiling TRIALS
 
-Starts its own PostgreSQL and Redis. One chunk of the trials is annotated first. In the place of that work each step
-then sleeps for as long as it took, so that a few cores can stand for many. Steps that do not sleep show the ceiling.
+Starts its own PostgreSQL and Redis. One chunk of the trials is annotated and made into rows first. Each step sleeps for
+as long as that took, so that a few cores can stand for many, and then writes it all. Steps without the sleep show the
+ceiling.
 """
 
 import argparse
@@ -19,6 +20,7 @@ from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotating import CHUNK_CHARACTERS, warm_up
+from eligo.store.indexing import index_rows
 from tests.running import Deployment, Postgres, Redis
 from tests.service import rigged
 
@@ -33,7 +35,9 @@ def annotate_chunk(trials, target):
         chunk.append(Document(**trials.pop()))
     warm_up(settings)
     annotator, began = annotator_for(ComponentFiles(), settings), time.process_time()
-    target.write_bytes(b"".join(jsonl.encode(annotator.annotate(document)) for document in chunk))
+    documents = [annotator.annotate(document) for document in chunk]
+    target.write_bytes(b"".join(map(jsonl.encode, documents)))
+    index_rows("", dict(enumerate(documents)), "")
     return time.process_time() - began
 
 
@@ -55,7 +59,7 @@ def measure(postgres, folder, processes, chunk, seconds):
             taken = datetime.fromisoformat(job["finished_at"]) - datetime.fromisoformat(job["started_at"])
             return steps / taken.total_seconds()
 
-        steps_a_second(processes, seconds)
+        steps_a_second(2 * processes, seconds)
         usual, ceiling = steps_a_second(ROUNDS * processes, seconds), steps_a_second(3 * processes + 20, 0)
     print(f"| {processes} | {usual:.1f} | {usual * seconds / processes:.0%} | {ceiling:.0f} |", flush=True)
 

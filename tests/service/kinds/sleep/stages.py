@@ -2,13 +2,10 @@ import json
 import os
 import signal
 import time
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 from eligo.core.errors import InputError
-from eligo.formats import jsonl
 from eligo.jobs.contract import Outcome, Step
+from eligo.jobs.sleep.storing import annotated
 
 
 def start(context, options, payload):
@@ -29,22 +26,6 @@ def sleep(context, options, payload):
             context.save_checkpoint(str(round_).encode())
         time.sleep(options.seconds)
     if options.documents_file:
-        return annotated(options.documents_file, payload["n"])
+        return annotated(options.documents_file, context.id, payload["n"])
     line = {"n": payload["n"], "resumed_at": first, "pid": os.getpid()}
     return Outcome(output=json.dumps(line).encode() + b"\n", summary={"slept": 1})
-
-
-def annotated(path, n):
-    lines, (first, *others) = stored(path)
-    documents = [replace(first, id=f"step-{n}"), *others]  # Outputs that are alike would be stored only once.
-    return Outcome(
-        output=b"".join([jsonl.encode(documents[0]), *lines[1:]]),
-        searchable=dict(enumerate(documents, n * len(documents))),
-        summary={"criteria": sum(len(document.criteria) for document in documents)},
-    )
-
-
-@cache
-def stored(path):
-    lines = Path(path).read_bytes().splitlines(keepends=True)
-    return lines, [jsonl.decode(line) for line in lines]
