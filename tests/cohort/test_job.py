@@ -11,8 +11,8 @@ import duckdb
 import pytest
 from click.testing import CliRunner
 
-from eligo.cli.local import LocalService
 from eligo.cli.main import main
+from eligo.cli.running.local import LocalService
 from eligo.cohort import sql
 from eligo.core.settings import Settings
 from eligo.formats import jsonl

@@ -16,31 +16,34 @@ from eligo.core.errors import EligoError
 
 # Each command's module and name there, and its line in `--help`, which imports none of them.
 COMMANDS = {
-    "annotate": ("annotate:command", "Split trials into criteria and annotate them."),
-    "cluster": ("cluster:command", "Find categories by clustering criteria."),
-    "scheme": ("scheme:command", "Merge, name and group clusters into categories."),
-    "prevalence": ("prevalence:command", "Count how common each category, or each thing, is among trials."),
-    "thresholds": ("thresholds:command", "Find the limits that trials set on a measure, and the trials behind each."),
-    "compare": ("compare:command", "Set a draft's criteria, limits and windows among those of its peers."),
+    "annotate": ("trials.annotate:command", "Split trials into criteria and annotate them."),
+    "cluster": ("categories.cluster:command", "Find categories by clustering criteria."),
+    "scheme": ("categories.scheme:command", "Merge, name and group clusters into categories."),
+    "prevalence": ("comparing.prevalence:command", "Count how common each category, or each thing, is among trials."),
+    "thresholds": (
+        "comparing.thresholds:command",
+        "Find the limits that trials set on a measure, and the trials behind each.",
+    ),
+    "compare": ("comparing.compare:command", "Set a draft's criteria, limits and windows among those of its peers."),
     "train": ("main:train", "Train a model for categories or for entities."),
-    "evaluate": ("evaluate:command", "Score annotations against a gold standard."),
-    "cohort": ("cohort:command", "Make an OMOP cohort of each trial or arm."),
-    "attrition": ("attrition:command", "Count the patients who are left after each criterion."),
-    "screen": ("screen:command", "Try trials on patients: pass, fail or unknown."),
-    "diff": ("diff:command", "Find what an amendment changed, and whom that admits."),
-    "convert": ("convert:command", "Write trials or annotations in another format."),
-    "lexicon": ("lexicon:command", "Import your own UMLS lexicon or OMOP vocabulary."),
-    "models": ("models:command", "Look after the models that `eligo train` has made."),
-    "jobs": ("jobs:command", "Look after a server's jobs, or the local jobs that were kept."),
-    "up": ("service:up", "Run the whole service on this machine, until Ctrl-C."),
-    "gateway": ("service:gateway", "Serve the HTTP API and the pages."),
-    "worker": ("service:worker", "Run the steps of jobs."),
-    "keys": ("keys:command", "Make and revoke API keys."),
-    "migrate": ("service:migrate", "Make the database's tables, or bring them up to date."),
+    "evaluate": ("models.evaluate:command", "Score annotations against a gold standard."),
+    "cohort": ("patients.cohort:command", "Make an OMOP cohort of each trial or arm."),
+    "attrition": ("patients.attrition:command", "Count the patients who are left after each criterion."),
+    "screen": ("patients.screen:command", "Try trials on patients: pass, fail or unknown."),
+    "diff": ("trials.diff:command", "Find what an amendment changed, and whom that admits."),
+    "convert": ("trials.convert:command", "Write trials or annotations in another format."),
+    "lexicon": ("models.lexicon:command", "Import your own UMLS lexicon or OMOP vocabulary."),
+    "models": ("models.catalog:command", "Look after the models that `eligo train` has made."),
+    "jobs": ("service.jobs:command", "Look after a server's jobs, or the local jobs that were kept."),
+    "up": ("service.commands:up", "Run the whole service on this machine, until Ctrl-C."),
+    "gateway": ("service.commands:gateway", "Serve the HTTP API and the pages."),
+    "worker": ("service.commands:worker", "Run the steps of jobs."),
+    "keys": ("service.keys:command", "Make and revoke API keys."),
+    "migrate": ("service.commands:migrate", "Make the database's tables, or bring them up to date."),
 }
 TRAIN_COMMANDS = {
-    "categories": ("train_categories:command", "Learn to put criteria into categories."),
-    "entities": ("train_entities:command", "Learn to find entities and their relations."),
+    "categories": ("categories.train:command", "Learn to put criteria into categories."),
+    "entities": ("models.train_entities:command", "Learn to find entities and their relations."),
 }
 
 
@@ -89,7 +92,7 @@ def prepare_process() -> None:
 def _message_for_user(error: Exception) -> str | None:
     from sqlalchemy.exc import DatabaseError
 
-    from eligo.cli.terminal import printable
+    from eligo.cli.showing.terminal import printable
 
     if isinstance(error, DatabaseError):
         return f"The database cannot be used: {error.orig}"

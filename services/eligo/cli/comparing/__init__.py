@@ -1,0 +1,1 @@
+"""Commands that count and compare across trials."""

@@ -1,0 +1,1 @@
+"""Commands that make, score and look after models and lexicons."""

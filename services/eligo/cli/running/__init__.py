@@ -1,0 +1,1 @@
+"""Running a command's job, here or on a server."""

@@ -1,0 +1,1 @@
+"""Commands that read trials and write them out."""
