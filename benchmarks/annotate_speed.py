@@ -21,6 +21,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.registry_sample import sample_trials, write_trials
+from benchmarks.service_speed import peak_megabytes
 from eligo.documents.splitting import split
 from eligo.jobs.annotating import CHUNK_CHARACTERS
 from tests.running import ELIGO, Deployment
@@ -94,10 +95,12 @@ def pipeline(trials, sides):
                     encode(batch)
                     seconds[side] += time.process_time() - began
                     counts[side] += len(batch)
+        peaks = {side: peak_megabytes([process]) for side, process in running.items()}
     rates = {side: counts[side] / seconds[side] for side in seconds}
     row(f"Criteria a CPU second, the whole pipeline on {len(criteria):,}", rates["now"], rates["release"], 0)
     for side in encoders:
         row(f"The same, beside {side} alone", rates["now"], rates[side], 0)
+    row("Peak memory of the pipeline, MB", peaks["now"], peaks["release"], 0)
 
 
 def cpu_seconds(arguments, environment):

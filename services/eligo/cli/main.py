@@ -20,10 +20,7 @@ COMMANDS = {
     "cluster": ("categories.cluster:command", "Find categories by clustering criteria."),
     "scheme": ("categories.scheme:command", "Merge, name and group clusters into categories."),
     "prevalence": ("comparing.prevalence:command", "Count how common each category, or each thing, is among trials."),
-    "thresholds": (
-        "comparing.thresholds:command",
-        "Find the limits that trials set on a measure, and the trials behind each.",
-    ),
+    "thresholds": ("comparing.thresholds:command", "Find the limits that trials set on a measure."),
     "compare": ("comparing.compare:command", "Set a draft's criteria, limits and windows among those of its peers."),
     "train": ("main:train", "Train a model for categories or for entities."),
     "evaluate": ("models.evaluate:command", "Score annotations against a gold standard."),
