@@ -16,7 +16,7 @@ import msgspec
 from eligo.comparing.concepts import Stances
 from eligo.comparing.drafts import compare
 from eligo.comparing.profiles import Profile
-from eligo.comparing.thresholds import Limits
+from eligo.comparing.thresholds import LimitsByMeasure
 from eligo.formats import jsonl
 from eligo.store.profiles import profile_row
 
@@ -34,7 +34,7 @@ def measure(documents, rows, copies):
         for position, row in enumerate(rows * copies):
             yield replace(decoder.decode(zlib.decompress(row[column])), id=str(position), position=position)
 
-    thresholds, limits = seconds(lambda: Limits(stored("measured")))
+    thresholds, limits = seconds(lambda: LimitsByMeasure(stored("measured")))
     yield thresholds + seconds(limits.thresholds)[0]
     yield seconds(lambda: limits.thresholds("HbA1c"))[0]
     yield seconds(lambda: Stances(stored("content")).prevalence())[0]

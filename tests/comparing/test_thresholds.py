@@ -2,14 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eligo.comparing.thresholds import Limits
+from eligo.comparing.thresholds import LimitsByMeasure
 from eligo.core.errors import InputError
 from tests.comparing.trials import hba1c, profiles, trial
 
 
 def limits(measure, *trials, unit=None):
     return [
-        (limit.words, "".join(limit.trials)) for limit in Limits(profiles(*trials)).thresholds(measure, unit).limits
+        (limit.words, "".join(limit.trials))
+        for limit in LimitsByMeasure(profiles(*trials)).thresholds(measure, unit).limits
     ]
 
 
@@ -31,7 +32,7 @@ def test_platelets_are_one_limit_and_a_slip_is_not_converted():
     written = [("100,000/mm3", 1e5), ("100 x 10^9/L", 1e11), ("100,000/µL", 1e5), ("100,000", 1e5), ("100/µL", 100)]
     written.insert(4, ("100 x 10^9", 1e11))
     trials = [(f"[Platelets:M] ≥ {words}", f'has("Platelets", value=">= {number:.0f}")') for words, number in written]
-    common, slip = Limits(profiles(*trials)).thresholds("platelet count").limits
+    common, slip = LimitsByMeasure(profiles(*trials)).thresholds("platelet count").limits
     assert (common.low, common.unit, common.trials, common.doubtful) == (100, "10*9/L", tuple("12345"), 0)
     assert (slip.low, slip.unit, slip.doubtful) == (100, "/uL", 1)
 
@@ -75,14 +76,14 @@ def test_blood_pressure_leads_to_its_two_halves():
         'not (has("Blood pressure", value="> 160") or has("Blood pressure", value="> 100"))',
     )
     assert (limits("SBP", line), limits("diastolic", line)) == ([("≤ 160 mmHg", "1")], [("≤ 100 mmHg", "1")])
-    related = Limits(profiles(line)).thresholds("BP").measures
+    related = LimitsByMeasure(profiles(line)).thresholds("BP").measures
     assert [each.name for each in related] == ["diastolic blood pressure", "systolic blood pressure"]
 
 
 def test_a_trials_ends_are_joined_unless_a_doubtful_one_would_replace_a_trusted_one():
     barred = ("![HbA1c:M] > 10%", 'not has("HbA1c", value="> 10")')
     assert limits("HbA1c", trial(hba1c(">=", 7), barred)) == [("≥ 7 and ≤ 10 %", "1")]
-    found = Limits(profiles(trial(hba1c("<=", 8), barred, doubtful=[1]))).thresholds("HbA1c")
+    found = LimitsByMeasure(profiles(trial(hba1c("<=", 8), barred, doubtful=[1]))).thresholds("HbA1c")
     assert [(limit.high, limit.doubtful) for limit in found.limits] == [(8, 1), (10, 0)]
     assert (found.trials, found.doubtful) == (1, 0)
 
@@ -93,7 +94,7 @@ def test_branches_and_alternatives_are_marked_conditional():
         'has("ALT", value="<= 5 ULN") if has("metastases") else has("ALT", value="<= 3 ULN")',
     )
     general = ("![ALT:M] > 3 x ULN", 'not has("ALT", value="> 3 ULN")')
-    found = Limits(profiles(liver, general)).thresholds("SGPT").limits
+    found = LimitsByMeasure(profiles(liver, general)).thresholds("SGPT").limits
     assert [(f.high, f.unit, f.relative_to, len(f.trials), f.conditional) for f in found] == [
         (3, None, "ULN", 2, 1),
         (5, None, "ULN", 1, 1),
@@ -101,7 +102,9 @@ def test_branches_and_alternatives_are_marked_conditional():
 
 
 def test_an_unsure_reading_counts_as_doubtful():
-    [limit] = Limits(profiles(("[HbA1c:M] < 8%", 'unsure(has("HbA1c", value="< 8"))'))).thresholds("HbA1c").limits
+    [limit] = (
+        LimitsByMeasure(profiles(("[HbA1c:M] < 8%", 'unsure(has("HbA1c", value="< 8"))'))).thresholds("HbA1c").limits
+    )
     assert (limit.high, limit.doubtful) == (8, 1)
 
 
@@ -130,7 +133,7 @@ class TestAge:
 def test_a_trials_limits_admit_just_the_values_that_its_criteria_do(bounds):
     bounds = sorted(bounds, key=lambda bound: bound[2])
     lines = [(f"!{w}", f"not {f}") if barred else (w, f) for sign, n, barred in bounds for w, f in [hba1c(sign, n)]]
-    found = Limits(profiles(trial(*lines))).thresholds("HbA1c").limits
+    found = LimitsByMeasure(profiles(trial(*lines))).thresholds("HbA1c").limits
     for value in (half / 2 for half in range(11, 20)):
         meets = ({"<": value < n, "<=": value <= n, ">": value > n, ">=": value >= n}[s] != bar for s, n, bar in bounds)
         above = all(f.low is None or value > f.low or (f.low_inclusive and value == f.low) for f in found)

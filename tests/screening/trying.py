@@ -3,7 +3,7 @@
 import io
 from datetime import date, timedelta
 
-from eligo.screening.choices import Choices
+from eligo.screening.choices import ScreeningChoices
 from eligo.screening.patients.reading import read_patients
 from eligo.screening.screener import Screener
 from tests.cohort.cdm import criteria, trial
@@ -26,7 +26,7 @@ def patients_of(text, **options):
 
 
 def results(documents, patients, linker=None, **choices):
-    screener = Screener(documents, patients, Choices(on=ON, **choices), linker)
+    screener = Screener(documents, patients, ScreeningChoices(on=ON, **choices), linker)
     return [result for group in screener.groups() for result in group.results]
 
 

@@ -12,14 +12,14 @@ from eligo.comparing.concepts import ConceptPrevalence, Stances
 from eligo.comparing.drafts import COMMON, Comparison
 from eligo.comparing.profiles import Profile, profile_of
 from eligo.comparing.tables import Found, table_of
-from eligo.comparing.thresholds import Limits, Thresholds
+from eligo.comparing.thresholds import LimitsByMeasure, Thresholds
 from eligo.core.errors import InputError
 from eligo.formats.output.rules_output import rules_table
 
 
 def thresholds(trials: Trials, measure: str | None = None, *, unit: str | None = None) -> Thresholds:
     """The limits that trials set on a measure, as `eligo thresholds` finds them."""
-    return Limits(_profiles(trials)).thresholds(measure, unit)
+    return LimitsByMeasure(_profiles(trials)).thresholds(measure, unit)
 
 
 def concept_prevalence(trials: Trials) -> ConceptPrevalence:

@@ -13,7 +13,7 @@ from eligo.core.errors import InputError
 from eligo.core.settings import Settings
 from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.formats.tables import write_csv
-from eligo.screening.choices import STALE_AFTER, Absent, Choices, Grouping, today
+from eligo.screening.choices import STALE_AFTER, Absent, Grouping, ScreeningChoices, today
 from eligo.screening.patients.cells import DateOrder
 from eligo.screening.patients.reading import read_patients
 from eligo.screening.results import Screening
@@ -44,7 +44,9 @@ def screen(
         day = date.fromisoformat(str(on or today())[:10])
     except ValueError:
         raise InputError(f"on is a date such as 2024-05-01, not {on!r}.") from None
-    choices = Choices(on=day, absent=absent, min_confidence=min_confidence, stale_after=stale_after, by=by, top=top)
+    choices = ScreeningChoices(
+        on=day, absent=absent, min_confidence=min_confidence, stale_after=stale_after, by=by, top=top
+    )
     people = read_patients(_sources(patients), date_order=date_order, limits=Settings.from_environment().limits)
     screener = Screener(annotated(trials), people, choices, linker_named(vocabulary) if vocabulary else None)
     results = tuple(chain.from_iterable(group.results for group in screener.groups()))

@@ -13,7 +13,7 @@ from eligo.comparing.evidence import Evidence, tally
 from eligo.comparing.limits import ends_of, limits_in, phrase_limit, rounded
 from eligo.comparing.profiles import Profile, profile_of
 from eligo.comparing.stances import Stance, Verb, counted_under, phrase_days, stances_of
-from eligo.comparing.thresholds import Limits
+from eligo.comparing.thresholds import LimitsByMeasure
 from eligo.comparing.topics import AGE, Topic
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
@@ -160,7 +160,7 @@ class _Given:
 class _Peers:
     def __init__(self, profiles: Iterable[Profile], *, without: str) -> None:
         self.left_out = 0
-        self._stances, self._limits = Stances(), Limits()
+        self._stances, self._limits = Stances(), LimitsByMeasure()
         self._windows: dict[tuple[str, Verb], list[_Given]] = defaultdict(list)
         self._categories: dict[str | None, list[Evidence]] = defaultdict(list)
         for profile in profiles:

@@ -70,7 +70,7 @@ class LimitEvidence:
     evidence: Evidence
 
 
-class Limits:
+class LimitsByMeasure:
     """Every limit of some trials, by its measure. Measures of one name are one, so that its name finds each."""
 
     def __init__(self, profiles: Iterable[Profile] = ()) -> None:

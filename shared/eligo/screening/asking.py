@@ -16,8 +16,8 @@ from eligo.documents.span import Span
 from eligo.lexicon import wording
 from eligo.lexicon.things import is_vague
 from eligo.meaning.qualifiers import is_unreal, lists_alternatives, tense_of
-from eligo.screening.choices import Choices
-from eligo.screening.facts import Fact, Finding, Label
+from eligo.screening.choices import ScreeningChoices
+from eligo.screening.facts import Fact, FactLabel, Finding
 from eligo.screening.names import FactNames, Name
 from eligo.screening.timing import FactPeriod, period_of
 
@@ -25,11 +25,11 @@ from eligo.screening.timing import FactPeriod, period_of
 _NOT_BY_DATE = frozenset({"active", "recent", "recently"})
 
 
-class Test(Protocol):
+class LeafTest(Protocol):
     """Decides one leaf from a patient's facts of these `labels`."""
 
     @property
-    def labels(self) -> Sequence[Label]: ...
+    def labels(self) -> Sequence[FactLabel]: ...
 
     def decide(self, facts: Sequence[Fact]) -> Finding: ...
 
@@ -44,7 +44,7 @@ class Qualifier(NamedTuple):
 class TrialContext:
     """A trial, with the patients' names and the user's choices."""
 
-    def __init__(self, trial: Trial, names: FactNames, choices: Choices) -> None:
+    def __init__(self, trial: Trial, names: FactNames, choices: ScreeningChoices) -> None:
         self.trial, self.names, self.choices = trial, names, choices
         self.rules = Rules(trial.document)
         self.today = choices.on.toordinal()

@@ -12,9 +12,9 @@ from eligo.documents.quantities import Result, Value
 from eligo.lexicon.things import find, is_kind_of
 from eligo.meaning.conflicts import registry_years
 from eligo.meaning.vocabulary.scales import GENERIC_SCALES
-from eligo.screening.asking import Asked, Test, TrialContext
+from eligo.screening.asking import Asked, LeafTest, TrialContext
 from eligo.screening.evaluating import Node, evaluate
-from eligo.screening.facts import DEATH, SEX, Fact, Finding, Label
+from eligo.screening.facts import DEATH, SEX, Fact, FactLabel, Finding
 from eligo.screening.measurements import Measurement, limit_of
 from eligo.screening.names import Name
 from eligo.screening.person import AgeTest, DeathTest, SexTest
@@ -27,17 +27,17 @@ BESIDE_THE_TEXT = 0
 
 
 @dataclass(slots=True)
-class Check:
+class CriterionCheck:
     """With a `doubt`, the reading is shown to people and applied to nobody."""
 
     number: int
     text: str
     section: str
     tree: Node | int = _TRUE
-    tests: list[Test] = field(default_factory=list)
+    tests: list[LeafTest] = field(default_factory=list)
     doubt: str = ""
 
-    def leaf(self, test: Test) -> int:
+    def leaf(self, test: LeafTest) -> int:
         self.tests.append(test)
         return len(self.tests) - 1
 
@@ -45,7 +45,7 @@ class Check:
 class Question:
     """Only a person can say. A fact that is named by the question's own words is their answer."""
 
-    def __init__(self, because: str, labels: Sequence[Label] = ()) -> None:
+    def __init__(self, because: str, labels: Sequence[FactLabel] = ()) -> None:
         self._because, self.labels = because, labels
 
     def decide(self, facts: Sequence[Fact]) -> Finding:
@@ -61,20 +61,20 @@ class Checks:
         # Of sex and each end of age, those that the text limits.
         self._stated: dict[int, set[str]] = {}
 
-    def of(self, index: int) -> Check:
+    def of(self, index: int) -> CriterionCheck:
         criterion = self._document.criteria[index]
-        check = Check(index + 1, criterion.text, criterion.section)
+        check = CriterionCheck(index + 1, criterion.text, criterion.section)
         self._stated[check.number] = set()
         check.tree = self._criterion(check, index, True, frozenset())
         if not (check.doubt or is_reviewed(criterion)):
             check.doubt = self._doubt_from_around(index, check)
         return check
 
-    def beside(self, checks: Sequence[Check]) -> Check | None:
+    def beside(self, checks: Sequence[CriterionCheck]) -> CriterionCheck | None:
         """The patient is alive, and meets the registry's age and sex where the text of these checks is silent."""
         context, registry = self._context, self._document.registry
         stated = set[str]().union(*(self._stated[check.number] for check in checks if not check.doubt))
-        check, parts, words = Check(BESIDE_THE_TEXT, "", "registry"), list[Node | int](), []
+        check, parts, words = CriterionCheck(BESIDE_THE_TEXT, "", "registry"), list[Node | int](), []
         for name, end in (("minimum_age", "low"), ("maximum_age", "high")):
             if end not in stated and (years := registry_years(registry.get(name))):
                 parts.append(check.leaf(AgeTest(_age_limit(years, str(registry[name]), end), context.choices.on)))
@@ -88,14 +88,14 @@ class Checks:
         check.tree = Node("at_least", tuple(parts), len(parts))
         return check if parts else None
 
-    def _criterion(self, check: Check, index: int, wanted: bool | None, above: frozenset[int]) -> Node | int:
+    def _criterion(self, check: CriterionCheck, index: int, wanted: bool | None, above: frozenset[int]) -> Node | int:
         criterion = self._document.criteria[index]
         if criterion.logic is None or index in above or len(above) > _DEEPEST:
             return check.leaf(Question(f"Check this: criterion {index + 1} has no logic that can be applied."))
         check.doubt = check.doubt or self._doubt(index, check)
         return self._node(check, criterion, criterion.logic, wanted, above | {index})
 
-    def _doubt(self, index: int, check: Check) -> str:
+    def _doubt(self, index: int, check: CriterionCheck) -> str:
         criterion = self._document.criteria[index]
         if is_reviewed(criterion) or (criterion.confidence or 0) >= self._context.choices.min_confidence:
             return ""
@@ -104,7 +104,7 @@ class Checks:
             return f"Check this: {which} was read with no confidence."
         return f"Check this: {which} was read with a confidence of {math.floor(criterion.confidence * 100) / 100:.2f}."
 
-    def _doubt_from_around(self, index: int, check: Check) -> str:
+    def _doubt_from_around(self, index: int, check: CriterionCheck) -> str:
         """An item of a misread lead-in may be one way among several, and "women must…" may be read as "women"."""
         criterion = self._document.criteria[index]
         while (parent := self._document.criteria[index].parent) is not None and 0 <= parent < index:
@@ -116,7 +116,7 @@ class Checks:
         return ""
 
     def _node(
-        self, check: Check, criterion: Criterion, logic: Logic, wanted: bool | None, above: frozenset[int]
+        self, check: CriterionCheck, criterion: Criterion, logic: Logic, wanted: bool | None, above: frozenset[int]
     ) -> Node | int:
         """In the test of an "if", `wanted` is None."""
 
@@ -138,7 +138,7 @@ class Checks:
                 return self._criterion(check, logic.criterion, wanted, above)
         return check.leaf(self._test(criterion, logic, wanted, self._stated[check.number]))
 
-    def _test(self, criterion: Criterion, leaf: Logic, wanted: bool | None, stated: set[str]) -> Test:
+    def _test(self, criterion: Criterion, leaf: Logic, wanted: bool | None, stated: set[str]) -> LeafTest:
         context, entity = self._context, self._context.trial.entities.get(leaf.entity or "")
         value = None if leaf.value is None else criterion.values[leaf.value]
         if leaf.op == "sex" and leaf.sex:
@@ -163,13 +163,13 @@ class Checks:
         return Question(f"Ask: “{name.text}”?", labels)
 
 
-def _bars(check: Check, sex: str) -> bool:
+def _bars(check: CriterionCheck, sex: str) -> bool:
     facts = [Fact(label=SEX, value=sex)]
     truths = [test.decide(facts).truth if isinstance(test, SexTest) else None for test in check.tests]
     return evaluate(check.tree, truths).truth is False
 
 
-def _of_thing(asked: Asked) -> Test:
+def _of_thing(asked: Asked) -> LeafTest:
     value, results, names = asked.sought.value, asked.sought.said(Result), asked.context.names
     if value and value.component:
         return Measurement(asked, names.of_words(f"{value.component} blood pressure", "Measurement"))

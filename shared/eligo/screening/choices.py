@@ -17,7 +17,7 @@ def today() -> date:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Choices:
+class ScreeningChoices:
     """Without `by`, each patient's trials are ranked if there are more trials than patients."""
 
     on: date = field(default_factory=today)

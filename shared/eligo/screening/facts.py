@@ -8,7 +8,7 @@ from typing import NamedTuple
 from eligo.documents.quantities import Bounded
 
 
-class Label(NamedTuple):
+class FactLabel(NamedTuple):
     """What a fact is about, as the file names it. `type` is an entity type, and each code is (system, code)."""
 
     text: str
@@ -16,7 +16,7 @@ class Label(NamedTuple):
     codes: tuple[tuple[str, str], ...] = ()
 
 
-AGE, BIRTH, SEX, DEATH = (Label(text, "Person") for text in ("age", "birth date", "sex", "death"))
+AGE, BIRTH, SEX, DEATH = (FactLabel(text, "Person") for text in ("age", "birth date", "sex", "death"))
 
 
 class Days(NamedTuple):
@@ -65,7 +65,7 @@ class Fact:
     `ongoing` is None where the record does not say whether the thing is over. Patients may share a fact.
     """
 
-    label: Label
+    label: FactLabel
     answer: bool | None = True
     value: str = ""
     number: Interval | None = None

@@ -12,7 +12,7 @@ from eligo.lexicon.omop.linking import EXACT, Linker
 from eligo.lexicon.things import Thing, ancestors, find, find_code, thing_of
 from eligo.lexicon.things.spelling import widened
 from eligo.lexicon.things.table import table
-from eligo.screening.facts import Label
+from eligo.screening.facts import FactLabel
 
 _HISTORY = re.compile(r"(?:(?:personal |past )?(?:history of|hx(?: of)?|h/o)|prior|previous) ", re.IGNORECASE)
 _TAG = re.compile(
@@ -83,21 +83,21 @@ class Name:
 class FactNames:
     """The names of all the patients' facts, indexed. A `linker` adds an imported vocabulary's codes and names."""
 
-    def __init__(self, labels: Collection[Label], linker: Linker | None = None) -> None:
+    def __init__(self, labels: Collection[FactLabel], linker: Linker | None = None) -> None:
         self._linker = linker
         codes = {_in_vocabulary(*code) for label in labels for code in label.codes}
         self._coded = linker.vocabulary.coded(codes) if linker and codes else {}
         self.of = {label: self._of_label(label) for label in labels}
         self._order = {label: number for number, label in enumerate(labels)}
-        self._below, self._by_id, self._by_word = (defaultdict[str, set[Label]](set) for _ in range(3))
+        self._below, self._by_id, self._by_word = (defaultdict[str, set[FactLabel]](set) for _ in range(3))
         for label, name in self.of.items():
             for index, keys in ((self._below, name.above), (self._by_id, name.ids), (self._by_word, name.words)):
                 for key in keys:
                     index[key].add(label)
 
-    def near(self, *names: Name) -> list[Label]:
+    def near(self, *names: Name) -> list[FactLabel]:
         """The labels that are narrower or broader than one of these, or that have all its words."""
-        found: set[Label] = set()
+        found: set[FactLabel] = set()
         for name in names:
             found.update(*(self._below.get(key, ()) for key in name.ids))
             found.update(*(self._by_id.get(key, ()) for key in name.above))
@@ -129,7 +129,7 @@ class FactNames:
                 return exact
         return frozenset()
 
-    def _of_label(self, label: Label) -> Name:
+    def _of_label(self, label: FactLabel) -> Name:
         """A code says what the patient has, but only a name can say what they have not, so it adds to `beyond`."""
         history = _HISTORY.match(label.text)
         name = replace(self._of_text(label.text[history.end() if history else 0 :], label.type), past=bool(history))

@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 
 from eligo.lexicon.things import find, is_kind_of
-from eligo.screening.facts import AGE, BIRTH, SEX, Days, Fact, Label, Patient
+from eligo.screening.facts import AGE, BIRTH, SEX, Days, Fact, FactLabel, Patient
 from eligo.screening.person import age_of, sex_of
 
 _NOT_OF_MEN = ("Pregnancy", "Breastfeeding")
@@ -19,15 +19,15 @@ class Population:
     def __init__(self, patients: Sequence[Patient], on: date) -> None:
         self.ids = [patient.id for patient in patients]
         self.later = 0
-        self.labels: Counter[Label] = Counter()
+        self.labels: Counter[FactLabel] = Counter()
         self._on = on
         self._shared = cache(_fact)
         self._relabelled = cache(_relabelled)
         self._facts = [self._of(patient.facts) for patient in patients]
 
-    def by_label(self, first: int, stop: int) -> Mapping[Label, Mapping[int, tuple[Fact, ...]]]:
+    def by_label(self, first: int, stop: int) -> Mapping[FactLabel, Mapping[int, tuple[Fact, ...]]]:
         """The facts of some of the patients, who are numbered from 0."""
-        found: dict[Label, dict[int, tuple[Fact, ...]]] = defaultdict(dict)
+        found: dict[FactLabel, dict[int, tuple[Fact, ...]]] = defaultdict(dict)
         for number, facts in enumerate(self._facts[first:stop]):
             own = defaultdict(list)
             for fact in facts:
@@ -51,7 +51,7 @@ class Population:
         if sex := sex_of(facts):
             yield self._shared(SEX, sex)
         for name in _NOT_OF_MEN if sex == "male" else ():
-            yield self._shared(Label(name), "no (male)", answer=False)
+            yield self._shared(FactLabel(name), "no (male)", answer=False)
 
     def _named(self, fact: Fact) -> Fact:
         """A value may finish its name, as "Type 2" under "Diabetes" does."""
@@ -62,13 +62,13 @@ class Population:
         return fact
 
 
-def _fact(label: Label, value: str, when: Days | None = None, answer: bool = True) -> Fact:
+def _fact(label: FactLabel, value: str, when: Days | None = None, answer: bool = True) -> Fact:
     return Fact(label=label, value=value, when=when, answer=answer)
 
 
-def _relabelled(label: Label, value: str) -> Label | None:
+def _relabelled(label: FactLabel, value: str) -> FactLabel | None:
     general = find(label.text.removesuffix(" type"), label.type)
     for words in (value, f"{label.text} {value}") if general and general.type != "Measurement" else ():
         if general and (kind := find(words, general.type)) and kind != general and is_kind_of(kind, general):
-            return Label(words, kind.type)
+            return FactLabel(words, kind.type)
     return None

@@ -7,7 +7,7 @@ from eligo.cohort.trial import Trial
 from eligo.documents.scope import Exemption
 from eligo.lexicon.things import find
 from eligo.screening.asking import Asked
-from eligo.screening.facts import Fact, Finding, Label
+from eligo.screening.facts import Fact, FactLabel, Finding
 from eligo.screening.limits import ScreeningLimit, read_level
 from eligo.screening.measurements import Measurement
 from eligo.screening.names import Name
@@ -48,8 +48,8 @@ class Presence:
         near = names.near(asked.name, asked.whole, *asked.examples)
         links = ((label, self._link(names.of[label])) for label in near)
         self._links = {label: link for label, link in links if link.shows or link.denies}
-        self.labels: Sequence[Label] = list({**self._links, **dict.fromkeys(scale.labels if scale else ())})
-        self._open: dict[tuple[Label, str], str] = {}
+        self.labels: Sequence[FactLabel] = list({**self._links, **dict.fromkeys(scale.labels if scale else ())})
+        self._open: dict[tuple[FactLabel, str], str] = {}
         self._absent = self._when_absent()
 
     def _link(self, name: Name) -> _Link:

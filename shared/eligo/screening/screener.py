@@ -18,17 +18,17 @@ from eligo.cohort.trial import Trial, is_sound
 from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
 from eligo.lexicon.omop.linking import Linker
-from eligo.screening.asking import Test, TrialContext
-from eligo.screening.checks import BESIDE_THE_TEXT, Check, Checks, Question
-from eligo.screening.choices import Choices
+from eligo.screening.asking import LeafTest, TrialContext
+from eligo.screening.checks import BESIDE_THE_TEXT, Checks, CriterionCheck, Question
+from eligo.screening.choices import ScreeningChoices
 from eligo.screening.evaluating import evaluate
-from eligo.screening.facts import Fact, Finding, Label, Patient
+from eligo.screening.facts import Fact, FactLabel, Finding, Patient
 from eligo.screening.names import FactNames
 from eligo.screening.patients.cells import ucum
 from eligo.screening.population import Population
 from eligo.screening.results import CriterionVerdict, PatientVerdict, Unmatched, Verdict
 
-ByLabel = Mapping[Label, Mapping[int, tuple[Fact, ...]]]
+ByLabel = Mapping[FactLabel, Mapping[int, tuple[Fact, ...]]]
 # Costs add up to a rank. A doubtful criterion that fails as it was read costs a little more than another unknown one.
 _FAILS, _UNKNOWN, _MAY_FAIL = 2**40, 2**20, 1
 _PAIRS_AT_ONCE = 50_000
@@ -41,7 +41,7 @@ class CheckedTrial:
     """Each arm lists places in `checks`. A trial without arms has one, named None."""
 
     id: str
-    checks: Sequence[Check]
+    checks: Sequence[CriterionCheck]
     arms: Mapping[str | None, Sequence[int]]
 
 
@@ -55,7 +55,11 @@ class Ranking(NamedTuple):
 
 class Screener:
     def __init__(
-        self, documents: Iterable[Document], patients: Sequence[Patient], choices: Choices, linker: Linker | None = None
+        self,
+        documents: Iterable[Document],
+        patients: Sequence[Patient],
+        choices: ScreeningChoices,
+        linker: Linker | None = None,
     ) -> None:
         self.choices, self.warnings, self.failed = choices, list[str](), list[str]()
         self._population = population = Population(patients, choices.on)
@@ -78,7 +82,7 @@ class Screener:
     def _checked(self, document: Document) -> CheckedTrial:
         if problem := _problem(document):
             self.failed.append(f"{document.id}: {problem}")
-            check = Check(BESIDE_THE_TEXT, "The whole trial", "unknown")
+            check = CriterionCheck(BESIDE_THE_TEXT, "The whole trial", "unknown")
             check.tree = check.leaf(Question(f"Check this: {problem}"))
             return CheckedTrial(document.id, [check], {None: [0]})
         self._remarks += (f"{document.id}: {warning}" for warning in document.warnings)
@@ -161,7 +165,7 @@ def _verdict(cost: int) -> Verdict:
     return "fail" if cost >= _FAILS else "unknown" if cost else "pass"
 
 
-def _column(check: Check, facts: ByLabel, size: int) -> tuple[list[CriterionVerdict], NDArray[np.int64]]:
+def _column(check: CriterionCheck, facts: ByLabel, size: int) -> tuple[list[CriterionVerdict], NDArray[np.int64]]:
     unrecorded = [test.decide(()) for test in check.tests]
     findings: dict[int, list[Finding]] = defaultdict(unrecorded.copy)
     for leaf, test in enumerate(check.tests):
@@ -175,7 +179,7 @@ def _column(check: Check, facts: ByLabel, size: int) -> tuple[list[CriterionVerd
     return verdicts, np.array(costs, np.int64) if findings else np.full(size, usual_cost, np.int64)
 
 
-def _findings(test: Test, facts: ByLabel) -> Iterator[tuple[int, Finding]]:
+def _findings(test: LeafTest, facts: ByLabel) -> Iterator[tuple[int, Finding]]:
     bearing: dict[int, tuple[Fact, ...]] = {}
     for label in test.labels:
         more = facts.get(label, {})
@@ -183,7 +187,7 @@ def _findings(test: Test, facts: ByLabel) -> Iterator[tuple[int, Finding]]:
     return zip(bearing, map(cache(test.decide), bearing.values()), strict=True)
 
 
-def _judge(check: Check) -> Callable[[tuple[Finding, ...]], tuple[CriterionVerdict, int]]:
+def _judge(check: CriterionCheck) -> Callable[[tuple[Finding, ...]], tuple[CriterionVerdict, int]]:
     """From the findings of the check's tests to its verdict and its cost in a ranking."""
 
     @cache

@@ -22,7 +22,7 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_all
-from eligo.screening.choices import STALE_AFTER, Absent, Choices, Grouping, today
+from eligo.screening.choices import STALE_AFTER, Absent, Grouping, ScreeningChoices, today
 from eligo.screening.output.writing import WRITERS
 from eligo.screening.patients.cells import DateOrder
 from eligo.screening.patients.reading import read_patients
@@ -105,8 +105,11 @@ def command(
     check_output(output, [inputs, patients])
     if "-" in inputs and "-" in patients:
         raise click.UsageError("Only one of the trials and the patients can come from standard input.")
-    settings, chosen = Settings.from_environment(), {f.name: options[f.name] for f in fields(Choices) if f.name != "on"}
-    choices = Choices(on=on.date() if on else today(), **chosen)
+    settings, chosen = (
+        Settings.from_environment(),
+        {f.name: options[f.name] for f in fields(ScreeningChoices) if f.name != "on"},
+    )
+    choices = ScreeningChoices(on=on.date() if on else today(), **chosen)
     sources = (sys.stdin.buffer if name == "-" else Path(name) for name in patients)
     people = read_patients(sources, date_order=options["date_order"], limits=settings.limits)
     trials = _trials(inputs, reading, settings, {name: options[name] for name in ("model", "split")}, options["quiet"])

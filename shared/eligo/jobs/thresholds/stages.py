@@ -2,7 +2,7 @@
 
 import msgspec
 
-from eligo.comparing.thresholds import Limits
+from eligo.comparing.thresholds import LimitsByMeasure
 from eligo.jobs.annotating import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
 from eligo.jobs.counting import keep_profiles, plan_sources
@@ -17,5 +17,5 @@ def start(context: Context, options: ThresholdsOptions, payload: Payload) -> Out
 
 
 def count(context: Context, options: ThresholdsOptions, payload: Payload) -> Outcome:
-    found = Limits(kept_profiles(context)).thresholds(options.measure, options.unit)
+    found = LimitsByMeasure(kept_profiles(context)).thresholds(options.measure, options.unit)
     return Outcome(output=msgspec.json.encode(found) + b"\n")

@@ -8,7 +8,7 @@ import msgspec
 
 from eligo.core.templates import html_template
 from eligo.formats.tables import write_csv
-from eligo.screening.checks import Check
+from eligo.screening.checks import CriterionCheck
 from eligo.screening.results import PatientVerdict
 from eligo.screening.screener import Ranking, Screener
 
@@ -16,7 +16,7 @@ _WIDTH = 120
 _RESULTS_IN_A_CHUNK = 200
 
 
-def _checks(screener: Screener) -> Mapping[tuple[str, int], Check]:
+def _checks(screener: Screener) -> Mapping[tuple[str, int], CriterionCheck]:
     return {(trial.id, check.number): check for trial in screener.trials for check in trial.checks}
 
 
@@ -40,7 +40,7 @@ def as_table(screener: Screener, *, details: bool) -> Iterator[bytes]:
         yield "\n".join(chain([""] * bool(number), lines, [""])).encode()
 
 
-def _table_lines(group: Ranking, ranked: str, checks: Mapping[tuple[str, int], Check] | None) -> Iterator[str]:
+def _table_lines(group: Ranking, ranked: str, checks: Mapping[tuple[str, int], CriterionCheck] | None) -> Iterator[str]:
     names = [" ".join(f"{getattr(r, ranked)}{f' ({r.arm})' if r.arm else ''}".split()) for r in group.results]
     width = max(map(len, (ranked, *names)))
     yield f"{group.name}: {', '.join(f'{count:,} {verdict}' for verdict, count in group.counts.items())}"
@@ -89,7 +89,7 @@ def as_json(screener: Screener, *, details: bool) -> Iterator[bytes]:
     yield b"]}\n"
 
 
-def _described(check: Check) -> dict[str, object]:
+def _described(check: CriterionCheck) -> dict[str, object]:
     return {"number": check.number, "section": check.section, "text": check.text}
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import msgspec
 
 from eligo.core.errors import InputError
-from eligo.screening.facts import BIRTH, DEATH, SEX, Days, Fact, Label
+from eligo.screening.facts import BIRTH, DEATH, SEX, Days, Fact, FactLabel
 from eligo.screening.patients.cells import interval, iso_days, read_answer, ucum
 from eligo.screening.patients.resources import Envelope, FhirConcept, FhirPeriod, FhirResource, Measured, Quantity
 
@@ -117,12 +117,12 @@ def _by(written: str) -> Days | None:
 
 
 @lru_cache(20_000)
-def _label(concept: FhirConcept, entity_type: str) -> Label:
+def _label(concept: FhirConcept, entity_type: str) -> FactLabel:
     codes = tuple((coding.system, coding.code) for coding in concept.coding if coding.code)
-    return Label(concept.words or (codes[0][1] if codes else f"unnamed {entity_type.lower()}"), entity_type, codes)
+    return FactLabel(concept.words or (codes[0][1] if codes else f"unnamed {entity_type.lower()}"), entity_type, codes)
 
 
-def _lasting(resource: FhirResource, label: Label, when: Days | None, end: str, *, over: bool = False) -> Fact:
+def _lasting(resource: FhirResource, label: FactLabel, when: Days | None, end: str, *, over: bool = False) -> Fact:
     states = resource.states
     ongoing = False if end or over or states & _OVER else True if states & _ONGOING else None
     unsettled = sorted(states & _UNSETTLED)
@@ -155,7 +155,7 @@ def _condition(condition: FhirResource) -> Iterator[Fact]:
 def _allergy(allergy: FhirResource) -> Iterator[Fact]:
     """Its code is often that of the drug, which the patient must not be thought to take."""
     words = _label(allergy.code, "Condition").text
-    label = Label(words if _NAMES_ALLERGY.search(words) else f"Allergy to {words}", "Condition")
+    label = FactLabel(words if _NAMES_ALLERGY.search(words) else f"Allergy to {words}", "Condition")
     yield _lasting(allergy, label, _onset(allergy), "")
 
 

@@ -12,7 +12,7 @@ from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.formats.names import Columns, find_columns, plain_name
 from eligo.formats.tables.rows import Header, read_table, scan_table
-from eligo.screening.facts import AGE, BIRTH, DEATH, SEX, Days, Fact, Interval, Label
+from eligo.screening.facts import AGE, BIRTH, DEATH, SEX, Days, Fact, FactLabel, Interval
 from eligo.screening.patients.cells import LONGEST_CELL, DateOrder, Habits, is_blank, read_answer, ucum
 
 _LONG: Columns = {
@@ -198,7 +198,7 @@ class _Reader:
         return [replace(fact, ongoing=False) if ended else fact]
 
 
-def _label(written: str, entity_type: str | None, system: str, code: str) -> tuple[Label, str]:
+def _label(written: str, entity_type: str | None, system: str, code: str) -> tuple[FactLabel, str]:
     name, unit = _name_and_unit(written)
     codes = () if is_blank(code) else ((system, code),)
-    return _PERSONAL.get(plain_name(name)) or Label(name or code, entity_type, codes), unit
+    return _PERSONAL.get(plain_name(name)) or FactLabel(name or code, entity_type, codes), unit

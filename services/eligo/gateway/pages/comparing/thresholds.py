@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from eligo.comparing.profiles import Profile
 from eligo.comparing.tables import as_csv
-from eligo.comparing.thresholds import Limit, Limits, Measure, Thresholds
+from eligo.comparing.thresholds import Limit, LimitsByMeasure, Measure, Thresholds
 from eligo.comparing.topics import measure_named
 from eligo.gateway.attachments import attachment, file_name
 from eligo.gateway.pages.comparing.counted import counted, counting_job, trials_page
@@ -68,8 +68,8 @@ def _asked(job: Job) -> tuple[Thresholds, str | None, Sequence[Measure]]:
     return limits.thresholds(name, unit), unit, measures
 
 
-def _count(profiles: Iterable[Profile]) -> tuple[Limits, Sequence[Measure]]:
-    limits = Limits(profiles)
+def _count(profiles: Iterable[Profile]) -> tuple[LimitsByMeasure, Sequence[Measure]]:
+    limits = LimitsByMeasure(profiles)
     return limits, limits.thresholds().measures
 
 
