@@ -1,4 +1,4 @@
-"""Eligo's speed beside an earlier release's and two bare encoders', all in one run of about five minutes.
+"""Eligo's speed beside an earlier release's and two bare encoders', all in one run of under six minutes.
 
     python -m benchmarks.annotate_speed TRIALS [--release COMMIT] [--only pipeline|start|workers]
 
@@ -17,18 +17,16 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack
-from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.registry_sample import sample_trials, write_trials
 from benchmarks.service_speed import peak_megabytes
 from eligo.documents.splitting import split
-from eligo.jobs.annotating import CHUNK_CHARACTERS
 from tests.running import ELIGO, Deployment
 
 ROOT = Path(__file__).parents[1]
 SOURCES = ("shared", "services", "workers")
-STARTS, RUNS_OF_WORKERS, CHUNKS_FOR_WORKERS = 5, 3, 8
+RUNS = 3
 BATCH = 16
 # For each trial on its input, the CPU seconds from its text to its line of JSON, in a process set up as commands do.
 ANNOTATING = """
@@ -74,8 +72,8 @@ def pipeline(trials, sides):
     batches = [criteria[start : start + BATCH] for start in range(0, len(criteria), BATCH)]
     # The encoders get an even sample of the batches, which is all that there is time for.
     encoders = {
-        "BERT-base in PyTorch": (bare_encoders.bert_base(), batches[6::12]),
-        "MiniLM-L6 in int8": (bare_encoders.minilm_int8(), batches[1::3]),
+        "BERT-base in PyTorch": (bare_encoders.bert_base(), batches[10::20]),
+        "MiniLM-L6 in int8": (bare_encoders.minilm_int8(), batches[2::4]),
     }
     seconds, counts = Counter(), Counter(dict.fromkeys(sides, len(criteria)))
     with ExitStack() as stack:
@@ -119,7 +117,7 @@ def start(trials, sides, folder):
         "`eligo --help`": ["--help"],
     }
     for name, arguments in commands.items():
-        runs = [{side: cpu_seconds(arguments, env) for side, env in sides.items()} for _ in range(1 + STARTS)]
+        runs = [{side: cpu_seconds(arguments, env) for side, env in sides.items()} for _ in range(1 + RUNS)]
         now, release = (statistics.median(run[side] for run in runs[1:]) for side in ("now", "release"))
         row(f"CPU seconds, {name}", now, release, 2)
 
@@ -138,13 +136,11 @@ def criteria_a_second(upload, count):
 
 
 def workers(trials, folder):
-    sizes = accumulate(len(trial["text"]) for trial in trials)
-    some = [trial for trial, size in zip(trials, sizes, strict=True) if size <= CHUNKS_FOR_WORKERS * CHUNK_CHARACTERS]
-    upload = write_trials(some, folder / "some.jsonl")
-    runs = [(criteria_a_second(upload, 2), criteria_a_second(upload, 1)) for _ in range(RUNS_OF_WORKERS)]
+    upload = write_trials(trials, folder / "trials.jsonl")
+    runs = [(criteria_a_second(upload, 2), criteria_a_second(upload, 1)) for _ in range(RUNS)]
     runs.sort(key=lambda run: run[0] / run[1])
     each = ", ".join(f"{two / one:.2f}" for two, one in runs)
-    row(f"Criteria a second, two workers beside one on {len(some)} trials ({each})", *runs[len(runs) // 2], 0)
+    row(f"Criteria a second, two workers beside one on {len(trials)} trials ({each})", *runs[len(runs) // 2], 0)
 
 
 def row(name, ours, other, digits):
