@@ -71,7 +71,9 @@ def submit(
 
 def job_with_key(database: Database, caller: Caller, key: str) -> str | None:
     with database.read() as sql:
-        return sql.scalar(select(jobs.c.id).filter_by(owner=caller.name, idempotency_key=key))
+        found = select(jobs.c.id).filter_by(owner=caller.name, idempotency_key=key).where(jobs.c.state != DELETED)
+        job_id: str | None = sql.scalar(found)
+    return job_id
 
 
 def _job_for_key(database: Database, caller: Caller, request: JobRequest, key: str | None) -> str | None:

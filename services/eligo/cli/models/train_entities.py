@@ -125,7 +125,7 @@ def _print_card(card: Json, console: Console) -> None:
                 table.add_row(printable(name), *shares, f"{row['support']:,}")
             console.print(table)
     if forms := card["dev"].get("forms"):
-        shares = f"{forms['exact']:.3f} exact, {forms['turns_away']:.3f} turn an eligible patient away"
-        console.print(f"Forms: of {forms['support']:,}, {shares}")
+        outcomes = f"{forms['exact']:.3f} exact, {forms['turns_away']:.3f} turn an eligible patient away"
+        console.print(f"Forms: of {forms['support']:,}, {outcomes}")
     if categories := card["dev"].get("categories"):
         console.print(f"Main category: weighted F1 {categories['weighted_f1']:.3f}, macro {categories['macro_f1']:.3f}")
