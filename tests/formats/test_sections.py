@@ -151,3 +151,24 @@ def test_a_column_of_ids_is_no_trial(text, cause):
 def test_a_fhir_resource_with_a_narrative_is_named():
     (document,) = read(lines({"id": "g", "text": {"div": "Adults"}, "resourceType": "Group"}))
     assert "FHIR" in document.error
+
+
+@pytest.mark.parametrize("keys", [("id", "section", "text"), ("nct_id", "type", "criterion")])
+def test_records_of_criteria_are_joined_as_rows_are(keys):
+    rows = [("b", "inclusion", "Asthma"), ("a", "inclusion", "Acne"), ("b", "exclusion", "Gout")]
+    records = [dict(zip(keys, row, strict=True)) for row in rows]
+    table = read("\n".join(map(",".join, [keys, *rows])), "t.csv")
+    assert [criteria_of(d) for d in table] == [["+Asthma", "-Gout"], ["+Acne"]]
+    assert read(lines(*records), "t.jsonl") == read(json.dumps(records, indent=1), "t.json") == table
+
+
+def test_records_that_are_called_criterion_are_joined_without_a_section_too():
+    (document,) = read(lines(*({"id": "a", "criterion": text} for text in ("Asthma", "Gout"))), section="exclusion")
+    assert criteria_of(document) == ["-Asthma", "-Gout"]
+
+
+def test_a_bad_record_fails_its_trial_and_an_annotated_one_stays_apart():
+    plain = {"id": "a", "section": "exclusion", "text": "Gout"}
+    records = [plain, plain | {"form": 'not has("Gout")'}, plain | {"id": "b"}, {"id": "b", "text": ["Flu"]}]
+    found = [(d.id, d.status, d.text, len(d.criteria)) for d in read(lines(*records))]
+    assert found == [("a", "ok", "Gout", 0), ("a", "ok", "Gout", 1), ("b", "error", "", 0)]

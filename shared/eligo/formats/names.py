@@ -82,6 +82,10 @@ def trial_columns(options: ReadOptions) -> Columns:
     }
 
 
+def is_one_criterion(name: str) -> bool:
+    return plain_name(name) in map(plain_name, ONE_CRITERION)
+
+
 def speaks_of_an_id(name: str) -> bool:
     """Whether a name that is none of the usual ones is like `StudyNCTid`."""
     return bool(_LIKE_AN_ID.search(plain_name(name)))

@@ -12,7 +12,15 @@ from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.formats.annotations.entities import read_entities
 from eligo.formats.annotations.offset_checks import check_count, checked
-from eligo.formats.names import CRITERIA, OTHER_ID, TRIAL_ID, find_columns, speaks_of_an_id, trial_columns
+from eligo.formats.names import (
+    CRITERIA,
+    OTHER_ID,
+    TRIAL_ID,
+    find_columns,
+    is_one_criterion,
+    speaks_of_an_id,
+    trial_columns,
+)
 from eligo.formats.records.cutting import MOST_KEYS, TOO_MANY_KEYS, is_deeper
 from eligo.formats.records.shapes import REGISTRIES, TOOLS, Json
 from eligo.formats.refusals import FHIR
@@ -73,6 +81,11 @@ def _with_form(document: Document, form: str) -> Document:
     section = document.section or "unknown"
     criterion = Criterion(start=start, end=end, text=clean_text(text[start:end]), section=section, form=form or None)
     return replace(document, criteria=(criterion,))
+
+
+def names_one_criterion(record: str, source: SourceFile) -> bool:
+    """Whether a record that was read has its text under a key such as `criterion`."""
+    return is_one_criterion(_keys(_members(record, source), source).get("text", ""))
 
 
 def guessed_id(record: str) -> str | None:

@@ -1,4 +1,4 @@
-"""A table with a row for each criterion, and a column that says which section it is of."""
+"""A row or a record for each criterion, which says what section it is of."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -19,14 +19,20 @@ _MOST_WARNINGS = 20
 def joined_by_trial(records: Iterable[Record], limits: Limits) -> Iterator[Record]:
     """One document for the rows of an id, wherever they stand. They wait in a database, which spills to disk."""
     with closing(sqlite3.connect("", check_same_thread=False)) as rows:
-        rows.execute("CREATE TABLE rows (id TEXT, place TEXT, document BLOB)")
-        for place, document in records:
-            rows.execute("INSERT INTO rows VALUES (?, ?, ?)", (document.id, place, msgspec.json.encode(document)))
+        rows.execute("CREATE TABLE rows (id, place TEXT, document BLOB)")
+        for number, (place, document) in enumerate(records):
+            key = number if is_annotated(document) else document.id
+            rows.execute("INSERT INTO rows VALUES (?, ?, ?)", (key, place, msgspec.json.encode(document)))
         ordered = rows.execute(
             "SELECT id, place, document FROM rows ORDER BY min(rowid) OVER (PARTITION BY id), rowid",
         )
         for _, group in groupby(ordered, key=lambda row: row[0]):
             yield _trial(((place, msgspec.json.decode(row, type=Document)) for _, place, row in group), limits)
+
+
+def is_annotated(document: Document) -> bool:
+    """Its offsets tie it to its own text, so it is joined with no other."""
+    return bool(document.criteria or document.entities)
 
 
 def _trial(records: Iterable[Record], limits: Limits) -> Record:

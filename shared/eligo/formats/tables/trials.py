@@ -11,7 +11,7 @@ from itertools import chain, islice
 
 from eligo.core.errors import ColumnError, InputError
 from eligo.core.limits import Limits
-from eligo.formats.names import ONE_CRITERION, TRIAL_ID, Columns, plain_name, speaks_of_an_id, trial_columns
+from eligo.formats.names import TRIAL_ID, Columns, is_one_criterion, plain_name, speaks_of_an_id, trial_columns
 from eligo.formats.options import ReadOptions
 from eligo.formats.registries.aact import with_line_ends
 from eligo.formats.registries.fields import section_named, section_of
@@ -124,12 +124,9 @@ def _unusual_id(source: SourceFile, first: TableRow) -> tuple[Columns, list[str]
 
 def _may_hide_its_sections(first: TableRow) -> bool:
     text = first.cells.get("text")
-    is_one_criterion = text is not None and len(text) < _LONGEST_CRITERION and "clusion criteria" not in text.lower()
+    is_short = text is not None and len(text) < _LONGEST_CRITERION and "clusion criteria" not in text.lower()
     return (
-        is_one_criterion
-        and "section" not in first.cells
-        and not section_of(first.cells)
-        and bool(_other_names(first.header))
+        is_short and "section" not in first.cells and not section_of(first.cells) and bool(_other_names(first.header))
     )
 
 
@@ -154,7 +151,7 @@ def _has_a_row_for_each_criterion(first: TableRow) -> bool:
     header = first.header
     if not header.positions.keys() >= {"id", "text"}:
         return False
-    is_named_so = plain_name(header.names[header.positions["text"]]) in map(plain_name, ONE_CRITERION)
+    is_named_so = is_one_criterion(header.names[header.positions["text"]])
     is_in_two_columns = not first.cells["text"] and not header.positions.keys().isdisjoint(_SECTIONS)
     return not is_in_two_columns and (is_named_so or "section" in first.cells or section_of(first.cells) is not None)
 
