@@ -354,3 +354,36 @@ def test_other_spellings_of_line_breaks_and_markers(text):
 )
 def test_wording_and_indentation_without_the_usual_signs(text, expected):
     assert outline(text) == expected
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_markdown_subheadings_are_headings(gap):
+    lines = ["## Inclusion criteria", "### 1. Tumour burden", "- Measurable", "### Blood counts", "#### Red cells"]
+    lines += [
+        "anemia is absent",
+        "## Exclusion criteria",
+        "### **Heart and vessels**",
+        "1. Stroke",
+        "### Lungs",
+        "COPD",
+    ]
+    assert outline(gap.join(lines)) == "+ Measurable | + anemia is absent | − Stroke | − COPD"
+    assert list(paths(gap.join(lines)).values()) == [
+        "Inclusion criteria > Tumour burden",
+        "Inclusion criteria > Blood counts > Red cells",
+        "Exclusion criteria > Heart and vessels",
+        "Exclusion criteria > Lungs",
+    ]
+
+
+@pytest.mark.parametrize(
+    "words", ["At least one of the following", "Women of childbearing potential", "No prior therapy", "Type 2 diabetes"]
+)
+def test_a_markdown_subheading_that_says_something_is_its_items_parent(words):
+    text = f"## Inclusion criteria\n- Adult\n### {words}\n- Gout\n- Acne\n### Lungs\n- Asthma"
+    assert outline(text) == f"+ Adult | + {words} | +> Gout | +> Acne | + Asthma"
+
+
+def test_markdown_subheadings_with_nothing_under_them_are_criteria():
+    text = "## Inclusion criteria\n### Asthma\n### Gout\n## Exclusion criteria\n# of falls > 2\n\n### Acne"
+    assert outline(text) == "+ Asthma | + Gout | − # of falls > 2 | − Acne"

@@ -10,7 +10,7 @@ from itertools import pairwise
 from eligo.documents.cleaning import BLANK
 from eligo.documents.splitting.arms import read_people
 from eligo.documents.splitting.headings import read_status, read_subheading, starts_section
-from eligo.documents.splitting.markers import Marker, read_marker
+from eligo.documents.splitting.markers import SUBHEADING, Marker, read_marker
 from eligo.documents.splitting.words import DANGLING
 
 _LINE = re.compile(r" *+(?P<content>[^\r\n]*)(?:\r\n?|\n|\Z)(?P<blank_line>\r\n?|\n)?")
@@ -142,6 +142,8 @@ class _Wrapping:
         )
 
     def continues(self, block: Block, above: Line, line: Line) -> bool:
+        if SUBHEADING.match(self._text, above.start) or SUBHEADING.match(self._text, line.start):
+            return False
         if line.after_blank:
             return self._resumes_item(block, above, line)
         if line.indent >= _REGISTRY_INDENT and line.indent >= block.column and self._wrapped_by_registry(above, line):

@@ -23,6 +23,8 @@ _MARKER = re.compile(
     )\s*""",
     re.VERBOSE,
 )
+# One "#" is as often a bullet, or the word "number".
+SUBHEADING = re.compile(r"(#{2,6}) +(?=[^\s#])")
 _CAPITALISED = re.compile(r"[A-Z][a-z]{2}")
 _DASHED_NUMBER = re.compile(r"[0-9]+ ?- +[A-Z][a-z]")
 # A letter that shortens a word: "e.g.", "i.v.", "E. coli".

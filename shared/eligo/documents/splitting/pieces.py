@@ -1,7 +1,7 @@
 """From blocks to pieces: a piece is one heading or one criterion."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -22,7 +22,7 @@ from eligo.documents.splitting.headings import (
 )
 from eligo.documents.splitting.inline import inline_list, may_hold_list
 from eligo.documents.splitting.layout import plain_layout
-from eligo.documents.splitting.markers import Marker
+from eligo.documents.splitting.markers import SUBHEADING, Marker, read_marker
 from eligo.documents.splitting.prose import mask_brackets, run_on_starts, semicolon_list, sentence_starts
 from eligo.documents.splitting.words import DANGLING
 
@@ -46,6 +46,8 @@ class Piece:
     heading: Heading | None = None
     #: Whether it is written along a line, after other text of its block.
     inline: bool = False
+    #: The number of "#" before it, if it is a subheading in Markdown.
+    level: int = 0
 
 
 def read_pieces(text: str) -> Iterator[Piece]:
@@ -66,9 +68,23 @@ def read_pieces(text: str) -> Iterator[Piece]:
             opens_inclusion = heading is not None and heading.section == "inclusion"
             continue
         cutter = _Cutter(text, block, words, cancer_layout, is_first_item=opens_inclusion, is_formal=is_formal)
-        for piece in cutter.pieces():
+        for piece in _with_subheading(text, block, cutter.pieces()):
             yield piece
             opens_inclusion = piece.heading is not None and piece.heading.section == "inclusion"
+
+
+def _with_subheading(text: str, block: Block, pieces: Iterator[Piece]) -> Iterable[Piece]:
+    """Markdown's subheading is one piece, without its marks and its number, unless its wording made it a heading."""
+    if block.marker or not (found := SUBHEADING.match(text, block.start, block.end)):
+        return pieces
+    cut = list(pieces)
+    if any(piece.heading for piece in cut):
+        return cut
+    numbered = read_marker(text, found.end(), block.end)
+    start = numbered[1] if numbered and not numbered[0].doubtful else found.end()
+    words = clean_text(text[start : block.end])
+    whole = Piece(start, block.end, words, block.indent, block.column, None, block.start, level=len(found[1]))
+    return [whole] if label_of(words) else []
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,7 @@
 """Lines that are headings or criteria depending on what stands around them."""
 
+import re
+
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.arms import WORD, Arm, names_a_part, own_arm, read_arm
 from eligo.documents.splitting.groups import mark_groups
@@ -13,11 +15,14 @@ from eligo.documents.splitting.headings import (
     read_status,
     read_subheading,
 )
+from eligo.documents.splitting.markers import Marker
 from eligo.documents.splitting.nesting import is_deeper, is_lead_in
 from eligo.documents.splitting.pieces import Piece
-from eligo.documents.splitting.words import PEOPLE
+from eligo.documents.splitting.words import PEOPLE, SOME_PEOPLE
 
 _LONGEST_BARE_LABEL = 70
+_ABOVE_ALL_LINES = 14
+_NUMBER = re.compile(r"\b[0-9]")
 
 
 def mark_headings(pieces: list[Piece]) -> None:
@@ -32,6 +37,8 @@ def mark_headings(pieces: list[Piece]) -> None:
         before = pieces[index - 1] if index else None
         if _opens_inclusion(following) and not piece.inline and (name := _next_arm(piece, following)):
             piece.heading = Heading(label_of(piece.text), Kind.ARM, arm=Arm(name))
+        elif piece.level:
+            piece.heading = _of_subheading(piece, before, following)
         elif piece.marker:
             piece.heading = _of_item(piece, before, following)
         elif has_colon(piece.text) or is_lead_in(piece.text):
@@ -40,6 +47,10 @@ def mark_headings(pieces: list[Piece]) -> None:
             piece.heading = _of_bare_label(piece, before, following)
     _mark_further_arms(pieces)
     mark_groups(pieces)
+    for piece in pieces:
+        if piece.level and not piece.heading:  # It is a criterion, and the parent of all that stands under it.
+            piece.marker, piece.indent = Marker("#" * piece.level), 2 * piece.level - _ABOVE_ALL_LINES
+            piece.column = piece.indent
 
 
 def _mark_further_arms(pieces: list[Piece]) -> None:
@@ -120,6 +131,21 @@ def _of_announcement(piece: Piece, before: Piece | None, following: Piece) -> He
     if _opens_inclusion(following):
         return Heading(label, Kind.ARM, arm=Arm(label, certain=False))
     return None
+
+
+def _of_subheading(piece: Piece, before: Piece | None, following: Piece) -> Heading | None:
+    """Markdown's is a topic, unless nothing stands under it, it states a rule, or it says whom its items are for."""
+    if 0 < following.level <= piece.level or (_opens_section(following) and not _opens_inclusion(following)):
+        return None
+    if heading := _of_announcement(piece, before, following):
+        return heading
+    label = label_of(piece.text)
+    words = WORD.findall(label.lower())
+    rules = (cues.NEGATION, cues.CONDITION, cues.ANY_OF, cues.ANNOUNCES_LIST, cues.STATES_CRITERION, _NUMBER)
+    is_for_some = words[:1] == ["for"] or not SOME_PEOPLE.isdisjoint(words)
+    if is_for_some or len(label) > _LONGEST_BARE_LABEL or any(rule.search(label) for rule in rules):
+        return None
+    return Heading(label, Kind.TOPIC)
 
 
 def _of_bare_label(piece: Piece, before: Piece | None, following: Piece) -> Heading | None:

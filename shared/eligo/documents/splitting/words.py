@@ -91,6 +91,13 @@ SORTS_PEOPLE = _words("""
     cooperative working study support prognostic performance muscle drug diagnostic
 """)
 
+#: A title with one of these is about some of the candidates.
+SOME_PEOPLE = (
+    PEOPLE
+    | ROLES
+    | _words("female females male males women men childbearing child-bearing adults children adolescents infants")
+)
+
 #: Parts of a trial. These can be named by what stands before them: "control group".
 GROUPS = _words("arm arms cohort cohorts group groups stratum strata substudy sub-study subgroup")
 
