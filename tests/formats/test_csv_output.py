@@ -44,6 +44,8 @@ def test_a_row_for_each_criterion():
         "start": "0",
         "end": "30",
         "status": "ok",
+        "number": "1",
+        "check": "false",
     }
 
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from eligo.cli.main import main
 from eligo.store.database import REVISION
-from eligo.store.tables import metadata
+from eligo.store.tables import is_described, metadata
 from tests.cohort.cdm import TABLES
 from tools.record_release import inputs
 
@@ -119,7 +119,7 @@ def selected(site, job_id, cdm):
 @on_each_database
 def test_the_ledger_is_migrated_to_todays_tables(site):
     with site.database.read() as sql:
-        context = MigrationContext.configure(sql)
+        context = MigrationContext.configure(sql, opts={"include_name": is_described})
         assert (context.get_current_revision(), compare_metadata(context, metadata)) == (REVISION, [])
 
 

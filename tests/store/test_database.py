@@ -14,13 +14,8 @@ from eligo.core.settings import Settings
 from eligo.store.access import OPERATOR
 from eligo.store.database import REVISION, Database, open_database
 from eligo.store.jobs import get_job
-from eligo.store.tables import metadata
+from eligo.store.tables import is_described, metadata
 from tests.running import ELIGO
-
-
-def is_described(name, *_):
-    """Each database has a full-text index of its own kind."""
-    return not (name or "").startswith("criterion_words_index")
 
 
 def test_migrations_make_the_tables_that_the_code_describes(database):

@@ -73,6 +73,11 @@ def _now_in_postgresql(*_: Any, **__: Any) -> str:
     return "date_part('epoch', clock_timestamp())"
 
 
+def is_described(name: str | None, *_: Any) -> bool:
+    """Whether a table or index is among these. Each database has a full-text index of its own kind: see `full_text`."""
+    return not (name or "").startswith("criterion_words_index")
+
+
 metadata = MetaData()
 
 artifacts = Table(
@@ -225,7 +230,6 @@ criteria = Table(
     Index("criteria_to_review", "job", "accepted", "confidence", "trial", "criterion"),
 )
 
-# Its full-text index is not described here: see `full_text`.
 criterion_words = Table(
     "criterion_words",
     metadata,
