@@ -31,7 +31,9 @@ def test_without_a_key_only_probes_documentation_and_sign_in_answer(app, http, b
     bearer("someone")
     answering = set()
     for rule in app.url_map.iter_rules():
-        path = rule.build({name: {"collection": "models", "unit": "trials"}.get(name, "1") for name in rule.arguments})[1]
+        path = rule.build({name: {"collection": "models", "unit": "trials"}.get(name, "1") for name in rule.arguments})[
+            1
+        ]
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             with http.open(path, method=method) as response:
                 if response.status_code != 401 and not response.headers.get("Location", "").startswith("/sign-in"):
