@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 
 from eligo.annotation.annotator import Annotator
 from eligo.annotation.components import ComponentFiles, load_components
-from eligo.cohort.attrition import Database, attrition
+from eligo.cohort.attrition import Cdm, attrition
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.lexicon.omop.importing import import_athena
@@ -59,11 +59,11 @@ def main() -> None:
     annotator = Annotator(load_components(ComponentFiles(), Settings.from_environment().cache))
     with TemporaryDirectory() as folder:
         import_athena([(arguments.athena.name, arguments.athena)], Path(folder, "vocabulary"))
-        choices = Choices(index_concept=CELECOXIB, index_event="first")
+        choices = CohortChoices(index_concept=CELECOXIB, index_event="first")
         builder = CohortBuilder(load_linker(Path(folder, "vocabulary")), choices)
         (cohort,) = builder.build(annotator.annotate(Document(id="trial", text=text)))
     assert cohort.expression, cohort.refusal
-    database = Database(f"duckdb:///{arguments.cdm}")
+    database = Cdm(f"duckdb:///{arguments.cdm}")
     rows, tests = attrition(cohort.expression, database), ["true", *INCLUSION.values()]
     tests += [f"NOT ({barred})" for barred in EXCLUSION.values()]
     print("| Rule | Left, by Eligo | by SQL | Warning |\n|---|---|---|---|")

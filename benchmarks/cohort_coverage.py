@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 
 from eligo.annotation.annotator import Annotator
 from eligo.annotation.components import ComponentFiles, load_components
-from eligo.cohort.account import Cohort, Report
+from eligo.cohort.account import Cohort, CohortReport
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.reporting import as_text
 from eligo.core.settings import Settings
 from eligo.formats.reading import read_path
@@ -23,10 +23,10 @@ from eligo.lexicon.omop.importing import import_athena
 from eligo.lexicon.omop.linking import load_linker
 
 CHOICES = {
-    "default": Choices(),
-    "--review-below 0.5": Choices(review_below=0.5),
-    "--review-below 0": Choices(review_below=0),
-    "--approximations keep": Choices(approximations="keep"),
+    "default": CohortChoices(),
+    "--review-below 0.5": CohortChoices(review_below=0.5),
+    "--review-below 0": CohortChoices(review_below=0),
+    "--approximations keep": CohortChoices(approximations="keep"),
 }
 
 
@@ -59,8 +59,8 @@ def main() -> None:
             builder = CohortBuilder(linker, choices)
             cohorts = tuple(cohort for document in documents for cohort in builder.build(document))
             print(f"| {name} | {row(cohorts)} |")
-            if arguments.account and choices == Choices():
-                report = Report(vocabulary=linker.version, choices=choices, cohorts=cohorts)
+            if arguments.account and choices == CohortChoices():
+                report = CohortReport(vocabulary=linker.version, choices=choices, cohorts=cohorts)
                 arguments.account.write_text("\n".join(as_text(report)), encoding="utf-8")
 
 

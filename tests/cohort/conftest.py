@@ -1,7 +1,7 @@
 import pytest
 
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.lexicon.omop.linking import load_linker
 from tests.cohort.cdm import trial
 from tests.lexicon.omop.conftest import vocabulary_file
@@ -15,6 +15,6 @@ def build(vocabulary_file):
     linker = load_linker(vocabulary_file)
 
     def cohorts(marked, *overrides, registry=None, **choices):
-        return CohortBuilder(linker, Choices(**choices)).build(trial(marked, **registry or {}), overrides)
+        return CohortBuilder(linker, CohortChoices(**choices)).build(trial(marked, **registry or {}), overrides)
 
     return cohorts

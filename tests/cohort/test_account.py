@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from eligo.cohort import rules
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.leaves import Leaves
-from eligo.cohort.nodes import Group, Not
+from eligo.cohort.nodes import Group, NotNode
 from eligo.cohort.overrides import Override
-from eligo.cohort.trial import Trial
+from eligo.cohort.trial import TrialIndex
 from eligo.documents.document import Document
 from eligo.documents.logic import Logic
 from eligo.lexicon.omop.linking import load_linker
@@ -167,7 +167,7 @@ def test_a_doubtful_reading_is_not_said_to_ask_nothing(build, approximations):
 @pytest.mark.parametrize("edit", [Edit(criterion=0, accept=True), Edit(criterion=0, form='has("Asthma", within=9)')])
 def test_a_reading_that_a_person_accepted_or_set_is_trusted(vocabulary_file, edit):
     reviewed = edited(trial(criteria(["{C?:Asthma} @ 0.2"])), edit)
-    (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(reviewed)[0].account
+    (found,) = CohortBuilder(load_linker(vocabulary_file), CohortChoices()).build(reviewed)[0].account
     assert (found.status, found.flagged) == ("translated", False)
 
 
@@ -185,7 +185,7 @@ def test_under_a_doubtful_lead_in_only_what_needs_no_record_is_applied_and_that_
 def test_a_result_stored_before_there_was_confidence_is_flagged_and_keeps_its_qualifiers(vocabulary_file):
     document = trial(criteria(exclusion=["{C:Asthma}", '{Q:Uncontrolled} {C:hypertension} => not has("hypertension")']))
     stored = tuple(replace(criterion, form=None, confidence=None, reader=None) for criterion in document.criteria)
-    builder = CohortBuilder(load_linker(vocabulary_file), Choices())
+    builder = CohortBuilder(load_linker(vocabulary_file), CohortChoices())
     (cohort,) = builder.build(replace(document, criteria=stored))
     assert [(e.status, e.flagged) for e in cohort.account] == [("translated", True), ("review", False)]
     assert "unscored" in said(cohort.account[0])
@@ -302,14 +302,16 @@ def test_a_trial_without_real_criteria_is_refused(build, text):
 
 def test_an_unreadable_record_is_refused_with_its_error(vocabulary_file):
     broken = Document(id="a", text="", status="error", error="trials.csv, line 3: cut off")
-    (cohort,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(broken)
+    (cohort,) = CohortBuilder(load_linker(vocabulary_file), CohortChoices()).build(broken)
     assert cohort.refusal == broken.error
 
 
 def test_logic_that_points_at_nothing_is_refused(vocabulary_file):
     document = trial(criteria(["{C:Asthma}"]))
     edited = replace(document.criteria[0], logic=Logic(op="has", entity="T1", value=3))
-    (cohort,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(replace(document, criteria=(edited,)))
+    (cohort,) = CohortBuilder(load_linker(vocabulary_file), CohortChoices()).build(
+        replace(document, criteria=(edited,))
+    )
     assert "that it lacks" in cohort.refusal
 
 
@@ -338,7 +340,7 @@ def is_true(logic, has):
 def passes(node, has):
     if isinstance(node, Group):
         return sum(passes(member, has) for member in node.members) >= node.need
-    return not passes(node.node, has) if isinstance(node, Not) else KNOWN[node.concepts.concepts[0].name] in has
+    return not passes(node.node, has) if isinstance(node, NotNode) else KNOWN[node.concepts.concepts[0].name] in has
 
 
 @pytest.fixture(scope="module")
@@ -350,8 +352,8 @@ def linked(vocabulary_file):
 @given(TREES)
 def test_a_rule_passes_everyone_whom_its_logic_might_and_is_exact_when_all_is_known(linked, logic):
     linker, document = linked
-    case = Trial(replace(document, criteria=(replace(document.criteria[0], logic=logic),)))
-    translation = rules.Translation(case, Leaves(case, linker, Units([]), Choices()), Choices())
+    case = TrialIndex(replace(document, criteria=(replace(document.criteria[0], logic=logic),)))
+    translation = rules.Translation(case, Leaves(case, linker, Units([]), CohortChoices()), CohortChoices())
     (rule,) = translation.rules().values()
     for has in (set(some) for size in range(5) for some in itertools.combinations(THINGS, size)):
         passed = rule == rules.ALWAYS or passes(rules.as_node(rule), has)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sqlalchemy import make_url
 
 from eligo.cli.main import main
-from eligo.cohort.attrition import Database, Row, attrition, suppressed
+from eligo.cohort.attrition import AttritionRow, Cdm, attrition, suppressed
 from tests.cohort.cdm import Patient, Record, criteria, fill, lab
 from tests.lexicon.omop.made_up import ID
 
@@ -46,14 +46,14 @@ def run(tmp_path, definition, url, *options):
 
 
 def test_duckdb_may_download_no_extension(tmp_path):
-    with Database(duckdb_url(tmp_path / "cdm.duckdb", [])).session() as connection:
+    with Cdm(duckdb_url(tmp_path / "cdm.duckdb", [])).session() as connection:
         assert connection.execute("SELECT current_setting('autoinstall_known_extensions')").fetchone() == (False,)
 
 
 def test_duckdb_is_counted_and_left_unchanged(expression, tmp_path):
     url = duckdb_url(tmp_path / "cdm.duckdb", PATIENTS)
     before = (tmp_path / "cdm.duckdb").read_bytes()
-    assert counts(attrition(expression, Database(url))) == EXACT
+    assert counts(attrition(expression, Cdm(url))) == EXACT
     assert (tmp_path / "cdm.duckdb").read_bytes() == before
 
     shown = json.loads(run(tmp_path, expression, url, "--format", "json").stdout)["cohorts"][0]["rules"]
@@ -67,7 +67,7 @@ def test_postgresql_gives_the_same_counts(expression, postgres_url):
     with psycopg.connect(make_url(postgres_url).set(drivername="postgresql").render_as_string(False)) as connection:
         connection.execute("CREATE SCHEMA site; SET search_path TO site")
         fill(connection, PATIENTS)
-    assert counts(attrition(expression, Database(postgres_url, "site"))) == EXACT
+    assert counts(attrition(expression, Cdm(postgres_url, "site"))) == EXACT
 
 
 @pytest.mark.parametrize(
@@ -101,13 +101,13 @@ def test_someone_with_several_index_events_counts_once(build, tmp_path):
         Patient(visits=(100, 0)).having("Asthma", "Epilepsy"),
     ]
     (cohort,) = build(criteria(["{C:Asthma}"], ["{C:Epilepsy}"]), index_event="any")
-    database = Database(duckdb_url(tmp_path / "cdm.duckdb", patients))
+    database = Cdm(duckdb_url(tmp_path / "cdm.duckdb", patients))
     assert counts(attrition(cohort.expression, database)) == [(2, None), (2, 1), (1, 1)]
 
 
 @given(st.lists(st.integers(0, 40), min_size=1, max_size=8))
 def test_no_small_count_is_shown_or_follows_from_two_that_are(lefts):
-    rows = suppressed([Row("", left) for left in sorted(lefts, reverse=True)], 11)
+    rows = suppressed([AttritionRow("", left) for left in sorted(lefts, reverse=True)], 11)
     shown = [0, *(row.left for row in rows if isinstance(row.left, int))]
     assert not [(a, b) for a in shown for b in shown if 0 < a - b < 11]
 

@@ -6,7 +6,7 @@ import pytest
 
 from eligo.cohort import measurements
 from eligo.cohort.atlas import InclusionRule, definition
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.nodes import ConceptSet, Period, Records
 from eligo.documents.quantities import Value
 from eligo.lexicon.omop.units import Units
@@ -20,7 +20,7 @@ CONCEPTS = ConceptSet((OmopConcept(ID[TEST], TEST, "Measurement", "SNOMED"),))
 
 
 def passing(threshold, patients, wanted=True, days=30, **chosen):
-    choices = Choices(**chosen)
+    choices = CohortChoices(**chosen)
     rule = measurements.passing(Records(CONCEPTS, Period(days)), threshold, wanted, choices)
     return members(definition([InclusionRule("rule", "", rule)], choices, None), patients)
 

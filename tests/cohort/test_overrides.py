@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.overrides import Override, read_overrides
 from eligo.core.errors import InputError
 from eligo.documents.entity import Concept
@@ -88,7 +88,7 @@ def test_an_entity_that_a_person_corrected_counts_as_an_override(vocabulary_file
     document = trial(criteria(exclusion=["{C?:Wheezing}"]))
     chosen = (Concept(id=str(ID["Asthma"]), name="", vocabulary=""),)
     document = replace(document, entities=(replace(document.entities[0], concepts=chosen, corrected=("concepts",)),))
-    (found,) = CohortBuilder(load_linker(vocabulary_file), Choices()).build(document)[0].account
+    (found,) = CohortBuilder(load_linker(vocabulary_file), CohortChoices()).build(document)[0].account
     assert (found.status, found.notes[0].kind, found.flagged) == ("translated", "override", False)
 
 
@@ -147,7 +147,7 @@ def test_the_table_and_the_page_give_a_role_the_same_meaning(vocabulary_file):
     document = trial(
         criteria(['{C:Asthma} or {C:epilepsy} with or without {C:anemia} => has("Asthma") or has("epilepsy")'])
     )
-    builder = CohortBuilder(load_linker(vocabulary_file), Choices())
+    builder = CohortBuilder(load_linker(vocabulary_file), CohortChoices())
     on_the_page = edited(document, Edit(criterion=0, entities=(EntityCorrection(id="T3", role="required"),)))
     (by_table,) = builder.build(document, [Override(criterion="1", words="anemia", role="required")])
     assert by_table.account[0].test == builder.build(on_the_page)[0].account[0].test

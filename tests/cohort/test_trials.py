@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.lexicon.omop.linking import load_linker
 from tests.cohort.cdm import INDEX, Patient, Record, criteria, lab, members, trial
 from tests.lexicon.omop.made_up import ID
@@ -417,7 +417,7 @@ def test_a_sites_concept_set_keeps_its_exclusions_and_its_concepts_without_desce
     items = [item("Malignant neoplastic disease"), item("Basal cell carcinoma", isExcluded=True)]
     items.append(item("Diabetes mellitus", includeDescendants=False))
     (tmp_path / "set.json").write_text(json.dumps({"name": "ailments", "expression": {"items": items}}))
-    builder = CohortBuilder(load_linker(vocabulary_file, tmp_path / "set.json"), Choices())
+    builder = CohortBuilder(load_linker(vocabulary_file, tmp_path / "set.json"), CohortChoices())
     check(
         builder.build(trial(criteria(exclusion=["{C:Ailments}"])))[0],
         {name: ANYONE.having(name) for name in ("Basal cell carcinoma", "Type 2 diabetes")},

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from eligo.lexicon.rules import RULES
+from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.semantic_types import SEMANTIC_TYPES
 from eligo.lexicon.stored import BUNDLED_FILE, StoredConcept, write_entries
 from eligo.lexicon.words import key_of

@@ -17,7 +17,7 @@ from eligo.core.settings import Settings
 from eligo.documents.criterion import Term
 from eligo.formats.reading import read_path
 from eligo.lexicon.loading import load_lexicon
-from eligo.lexicon.rules import RULES
+from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.words import form_of
 
 

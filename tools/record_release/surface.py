@@ -18,10 +18,10 @@ from eligo.core.settings import Settings
 RESULTS = {
     "annotate": "eligo.api:Document",
     "cluster": "eligo.categories.clustering.summary:Cut",
-    "cohort": "eligo.cohort.account:Report",
-    "evaluate": "eligo.evaluation.report:Report",
+    "cohort": "eligo.cohort.account:CohortReport",
+    "evaluate": "eligo.evaluation.report:EvaluationReport",
     "prevalence": "eligo.categories.prevalence:Prevalence",
-    "train-categories": "eligo.categories.report:Report",
+    "train-categories": "eligo.categories.report:TrainingReport",
 }
 
 

@@ -5,8 +5,7 @@ from eligo.api.cohorts import cohort, cohort_sql
 from eligo.api.comparing import compare, concept_prevalence, thresholds, to_rows
 from eligo.api.evaluating import evaluate
 from eligo.api.screening import screen
-from eligo.cohort.account import Cohort
-from eligo.cohort.account import Report as CohortReport
+from eligo.cohort.account import Cohort, CohortReport
 from eligo.comparing.concepts import ConceptPrevalence, ConceptShares
 from eligo.comparing.drafts import Comparison
 from eligo.comparing.evidence import Evidence

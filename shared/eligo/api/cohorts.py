@@ -6,18 +6,20 @@ from typing import Any
 
 from eligo.api.inputs import Trials, annotated, linker_named
 from eligo.cohort import sql
-from eligo.cohort.account import Cohort, Report
+from eligo.cohort.account import Cohort, CohortReport
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.overrides import check_trials, read_overrides
 from eligo.core.errors import InputError
 from eligo.jobs.request import parse_options
 
 
-def cohort(trials: Trials, *, vocabulary: str, overrides: str | PathLike[str] | None = None, **choices: Any) -> Report:
+def cohort(
+    trials: Trials, *, vocabulary: str, overrides: str | PathLike[str] | None = None, **choices: Any
+) -> CohortReport:
     """An OMOP cohort of each trial or arm, with its account. The choices are those of `eligo cohort`."""
     sql.require_extra()
-    chosen, linker = parse_options(choices, Choices), linker_named(vocabulary)
+    chosen, linker = parse_options(choices, CohortChoices), linker_named(vocabulary)
     builder, documents = CohortBuilder(linker, chosen), list(annotated(trials))
     changes = list(read_overrides(Path(overrides), Path(overrides).name)) if overrides else []
     check_trials(changes, {document.id.casefold() for document in documents})
@@ -26,7 +28,7 @@ def cohort(trials: Trials, *, vocabulary: str, overrides: str | PathLike[str] | 
         for document in documents
         for made in builder.build(document, [o for o in changes if o.trial.casefold() in ("", document.id.casefold())])
     )
-    return Report(vocabulary=linker.version, choices=chosen, cohorts=tuple(cohorts))
+    return CohortReport(vocabulary=linker.version, choices=chosen, cohorts=tuple(cohorts))
 
 
 def cohort_sql(made: Cohort, **target: Any) -> str:

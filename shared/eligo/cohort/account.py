@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 
 FORMAT_VERSION = 1
 
@@ -21,7 +21,7 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class AccountEntry:
     """`criterion` is its number, from 1, or "age" or "sex" for the registry's fields.
 
     `rule` names the inclusion rule that holds it, and `test` says in words what that asks of a record.
@@ -50,7 +50,7 @@ class Cohort:
     arm: str | None = None
     refusal: str | None = None
     warnings: tuple[str, ...] = ()
-    account: tuple[Entry, ...] = ()
+    account: tuple[AccountEntry, ...] = ()
     expression: dict[str, Any] | None = None
 
     @property
@@ -59,8 +59,8 @@ class Cohort:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Report:
+class CohortReport:
     format_version: int = FORMAT_VERSION
     vocabulary: str
-    choices: Choices
+    choices: CohortChoices
     cohorts: tuple[Cohort, ...]

@@ -4,8 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from eligo.cohort.choices import Choices
-from eligo.cohort.nodes import TABLES, Age, Columns, Comparison, ConceptSet, Group, Node, Not, Records, Trait, all_of
+from eligo.cohort.choices import CohortChoices
+from eligo.cohort.nodes import (
+    TABLES,
+    AgeRange,
+    Columns,
+    ConceptSet,
+    Group,
+    Node,
+    NotNode,
+    NumberRange,
+    Records,
+    Trait,
+    all_of,
+)
 from eligo.lexicon.omop.vocabulary import OmopConcept
 
 Json = dict[str, Any]
@@ -25,14 +37,14 @@ class InclusionRule:
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class SetMember:
     id: int
     name: str
     is_class: bool
     with_descendants: bool
 
 
-def definition(rules: Sequence[InclusionRule], choices: Choices, index: ConceptSet | None) -> Json:
+def definition(rules: Sequence[InclusionRule], choices: CohortChoices, index: ConceptSet | None) -> Json:
     if len(rules) > MOST_RULES:
         rest = rules[MOST_RULES - 1 :]
         names, passes = "\n".join(rule.name for rule in rest), all_of(rule.passes for rule in rest)
@@ -64,12 +76,12 @@ def definition(rules: Sequence[InclusionRule], choices: Choices, index: ConceptS
     }
 
 
-def concepts_in(part: Any, expression: Json) -> list[Member]:
+def concepts_in(part: Any, expression: Json) -> list[SetMember]:
     """Those of every concept set that a part of any ATLAS definition names."""
     named = set(_codesets(part))
     sets = (each for each in expression.get("ConceptSets") or () if each.get("id") in named)
     return [
-        Member(
+        SetMember(
             int(concept["CONCEPT_ID"]),
             str(concept.get("CONCEPT_NAME") or "concept"),
             concept.get("STANDARD_CONCEPT") == "C",
@@ -94,7 +106,7 @@ class _Writer:
     def __init__(self) -> None:
         self.sets: dict[ConceptSet, int] = {}
 
-    def index_event(self, choices: Choices, index: ConceptSet | None) -> Json:
+    def index_event(self, choices: CohortChoices, index: ConceptSet | None) -> Json:
         event = self._codeset(index) if index else {}
         if days := [str(day) for day in (choices.index_from, choices.index_to) if day]:
             op = "bt" if len(days) == 2 else "gte" if choices.index_from else "lte"
@@ -106,7 +118,7 @@ class _Writer:
         match node:
             case Group(need, members) if need < len(members):
                 kind: Json = {"Type": "ANY"} if need == 1 else {"Type": "AT_LEAST", "Count": need}
-            case Not(inner) if not isinstance(inner, Records):
+            case NotNode(inner) if not isinstance(inner, Records):
                 kind, members = {"Type": "AT_MOST", "Count": 0}, [inner]
             case _:
                 kind, members = {"Type": "ALL"}, node.members if isinstance(node, Group) else [node]
@@ -120,11 +132,11 @@ class _Writer:
         match node:
             case Records():
                 return "CriteriaList", self._records(node, _AT_LEAST, node.days)
-            case Not(Records() as records):
+            case NotNode(Records() as records):
                 return "CriteriaList", self._records(records, _AT_MOST, records.days - 1)
-            case Age(low, high):
+            case AgeRange(low, high):
                 ends = [end for end in (low, high) if end is not None]
-                years = Comparison("lte" if low is None else "gte" if high is None else "bt", *ends)
+                years = NumberRange("lte" if low is None else "gte" if high is None else "bt", *ends)
                 return "DemographicCriteriaList", {"Age": _comparison(years)}
             case Trait(concepts):
                 return "DemographicCriteriaList", {concepts.domain: list(map(_concept, concepts.concepts))}
@@ -160,7 +172,7 @@ class _Writer:
         return {key: value for key, value in written.items() if value}
 
 
-def _comparison(comparison: Comparison | None) -> Json | None:
+def _comparison(comparison: NumberRange | None) -> Json | None:
     if comparison is None:
         return None
     extent = {} if comparison.extent is None else {"Extent": comparison.extent}

@@ -10,7 +10,7 @@ from sqlalchemy.engine import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from eligo.cohort import sql
-from eligo.cohort.atlas import Member, concepts_in
+from eligo.cohort.atlas import SetMember, concepts_in
 from eligo.core.errors import InputError
 
 # Each index event with the number of rules that it fails and the first of them.
@@ -41,7 +41,7 @@ _HIERARCHY = "SELECT 1 FROM {schema}.concept_ancestor WHERE ancestor_concept_id 
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class AttritionRow:
     """The patients `left` once this rule and those above it hold, and those `regained` if it alone is dropped.
 
     A count that is suppressed is a text: the range that it lies in. `warning` says why the counts may be wrong.
@@ -53,7 +53,7 @@ class Row:
     warning: str | None = None
 
 
-class Database:
+class Cdm:
     """A CDM named by a `duckdb:///FILE` or `postgresql://…` URL."""
 
     def __init__(self, url: str, cdm_schema: str | None = None, vocabulary_schema: str | None = None) -> None:
@@ -103,8 +103,8 @@ class Database:
 
 
 def attrition(
-    expression: dict[str, Any], database: Database, progress: Callable[[int, int], None] = lambda done, total: None
-) -> list[Row]:
+    expression: dict[str, Any], database: Cdm, progress: Callable[[int, int], None] = lambda done, total: None
+) -> list[AttritionRow]:
     """Exact counts. The first row is of those with an index event."""
     statements = sql.statements(expression, database.target)
     # What follows makes the cohort's rows, and would write to the database.
@@ -121,21 +121,21 @@ def attrition(
         warnings = _warnings(connection, used, database.target.vocabulary_schema or database.target.cdm_schema)
     left = (sum(people for reached, people in furthest.items() if reached >= rule) for rule in range(len(names)))
     without = (None, *(regained.get(rule, 0) for rule in range(len(rules))))
-    return [Row(*cells) for cells in zip(names, left, without, warnings, strict=True)]
+    return [AttritionRow(*cells) for cells in zip(names, left, without, warnings, strict=True)]
 
 
-def _warnings(connection: Any, used: Sequence[Sequence[Member]], schema: str) -> list[str | None]:
+def _warnings(connection: Any, used: Sequence[Sequence[SetMember]], schema: str) -> list[str | None]:
     """For each rule, what the CDM's vocabulary lacks of its concepts. circe's SQL would pass over that in silence."""
     ids = ", ".join(str(member.id) for members in used for member in members) or "NULL"
     known = {row[0] for row in connection.execute(_KNOWN.format(schema=schema, ids=ids)).fetchall()}
     below = dict(connection.execute(_BELOW.format(schema=schema, ids=ids)).fetchall())
     has_hierarchy = connection.execute(_HIERARCHY.format(schema=schema)).fetchone()
 
-    def is_bare(member: Member) -> bool:
+    def is_bare(member: SetMember) -> bool:
         """Every standard concept is its own descendant, and a class is nothing without others."""
         return member.id not in below or not has_hierarchy or (member.is_class and not below[member.id])
 
-    def warning(members: Sequence[Member]) -> str | None:
+    def warning(members: Sequence[SetMember]) -> str | None:
         lacking = {
             "lacks": [m for m in members if m.id not in known],
             "has no descendants for": [m for m in members if m.id in known and m.with_descendants and is_bare(m)],
@@ -146,14 +146,14 @@ def _warnings(connection: Any, used: Sequence[Sequence[Member]], schema: str) ->
     return list(map(warning, used))
 
 
-def _listed(members: Sequence[Member]) -> str:
+def _listed(members: Sequence[SetMember]) -> str:
     names = list(dict.fromkeys(f"{member.name} [{member.id}]" for member in members))
     return "; ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
 
 
-def suppressed(rows: Sequence[Row], min_count: int) -> list[Row]:
+def suppressed(rows: Sequence[AttritionRow], min_count: int) -> list[AttritionRow]:
     """Hide each count from 1 to below `min_count`, and each that differs by so little from the last one shown."""
-    shown: list[Row] = []
+    shown: list[AttritionRow] = []
     last: int | None = None
     for row in rows:
         assert isinstance(row.left, int)

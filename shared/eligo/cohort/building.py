@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from eligo.cohort import leaves, rules
-from eligo.cohort.account import Cohort, Effect, Entry, Note, Status
+from eligo.cohort.account import AccountEntry, Cohort, Effect, Note, Status
 from eligo.cohort.atlas import InclusionRule, definition
-from eligo.cohort.choices import Choices
-from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Not, Records
+from eligo.cohort.choices import CohortChoices
+from eligo.cohort.nodes import TABLES, AgeRange, ConceptSet, Node, NotNode, Records
 from eligo.cohort.overrides import Override, overridden
-from eligo.cohort.rules import ALWAYS, Check, Rule, Translation
-from eligo.cohort.trial import NotComputableError, Trial, is_sound, shortened
+from eligo.cohort.rules import ALWAYS, Rule, TestedLeaf, Translation
+from eligo.cohort.trial import NotComputableError, TrialIndex, is_sound, shortened
 from eligo.core.errors import InputError
 from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
@@ -23,7 +23,7 @@ _LONGEST_NAME = 100
 
 
 class CohortBuilder:
-    def __init__(self, linker: Linker, choices: Choices) -> None:
+    def __init__(self, linker: Linker, choices: CohortChoices) -> None:
         self._linker = linker
         self._choices = choices
         self._units = Units(linker.vocabulary.units())
@@ -41,8 +41,8 @@ class CohortBuilder:
             return [Cohort(trial=document.id, refusal=refusal)]
         if not is_sound(document):
             return [Cohort(trial=document.id, refusal="Its logic names entities, values or criteria that it lacks.")]
-        edits = _edits(Trial(document), overrides)
-        trial = Trial(self._linker.link(overridden(document, overrides, self._linker.vocabulary)))
+        edits = _edits(TrialIndex(document), overrides)
+        trial = TrialIndex(self._linker.link(overridden(document, overrides, self._linker.vocabulary)))
         off, on = ({o.index for o in overrides if o.rule == rule} for rule in ("off", "on"))
         tests = leaves.Leaves(trial, self._linker, self._units, self._choices)
         translation = Translation(trial, tests, self._choices, off, on)
@@ -58,7 +58,10 @@ class CohortBuilder:
         return cohorts
 
     def _defined(
-        self, cohort: Cohort, stated: Sequence[tuple[Entry, Node]], registered: Sequence[tuple[Entry, Node | None]]
+        self,
+        cohort: Cohort,
+        stated: Sequence[tuple[AccountEntry, Node]],
+        registered: Sequence[tuple[AccountEntry, Node | None]],
     ) -> Cohort:
         if not stated:
             refusal = "None of its criteria could be made a rule, so its cohort would be everyone."
@@ -68,7 +71,7 @@ class CohortBuilder:
         return replace(cohort, account=account, expression=definition(inclusion, self._choices, self._index))
 
 
-def _edits(trial: Trial, overrides: Sequence[Override]) -> dict[str, list[Note]]:
+def _edits(trial: TrialIndex, overrides: Sequence[Override]) -> dict[str, list[Note]]:
     """What people changed, by the account's name for each criterion."""
     document, notes = trial.document, dict[str, list[Note]]()
     said = [
@@ -90,8 +93,8 @@ def _edits(trial: Trial, overrides: Sequence[Override]) -> dict[str, list[Note]]
 
 
 def _entries(
-    trial: Trial, translation: Translation, made: dict[int, Rule], edits: dict[str, list[Note]]
-) -> list[Entry]:
+    trial: TrialIndex, translation: Translation, made: dict[int, Rule], edits: dict[str, list[Note]]
+) -> list[AccountEntry]:
     criteria = trial.document.criteria
     applied = {check for rule in made.values() for check in rules.checks(rule)}
     notes = [[*edits.get(str(i + 1), ()), *_notes(trial, translation, i, applied)] for i in range(len(criteria))]
@@ -114,7 +117,7 @@ def _entries(
         status = "off" if translation.is_off(index) else _status(bool(used), found)
         test = rules.in_words(made[index]) if index in made else "; ".join({check.test.words: 0 for check in used})
         entries.append(
-            Entry(
+            AccountEntry(
                 criterion=str(index + 1),
                 text=criterion.text,
                 section=criterion.section,
@@ -131,7 +134,7 @@ def _entries(
     return [replace(e, rule=e.test and _rule_name(entries[translation.owner[i]])) for i, e in enumerate(entries)]
 
 
-def _listed_diagnoses(trial: Trial, made: dict[int, Rule]) -> list[int]:
+def _listed_diagnoses(trial: TrialIndex, made: dict[int, Rule]) -> list[int]:
     """Three or more lines in a row that each just require a disease are often a list whose "any of" went unseen."""
     criteria = trial.document.criteria
     lines = {
@@ -144,7 +147,7 @@ def _listed_diagnoses(trial: Trial, made: dict[int, Rule]) -> list[int]:
     return sorted({start + step for start in starts for step in range(3)})
 
 
-def _notes(trial: Trial, translation: Translation, index: int, applied: set[Check]) -> list[Note]:
+def _notes(trial: TrialIndex, translation: Translation, index: int, applied: set[TestedLeaf]) -> list[Note]:
     notes = list(translation.notes[index])
     tested = {check.leaf for check in translation.testable[index] if check in applied}
     for check in translation.testable[index]:
@@ -172,21 +175,21 @@ def _effect(notes: Sequence[Note]) -> Effect:
     return "either" if len(effects) > 1 else next(iter(effects), "none")
 
 
-def _rule_name(entry: Entry) -> str:
+def _rule_name(entry: AccountEntry) -> str:
     marks = ["exclusion"] * (entry.section == "exclusion") + ["partial"] * (entry.status == "partial")
     marks += ["unsure"] * entry.flagged
     label = f"{entry.criterion} ({', '.join(marks)})" if marks else entry.criterion
     return shortened(f"{label}: {entry.text}", _LONGEST_NAME)
 
 
-def _description(entry: Entry) -> str:
+def _description(entry: AccountEntry) -> str:
     """It may be cut short, so the criterion's text leaves room for the rest."""
     return "\n".join([shortened(entry.text, 400), f"Test: {entry.test}", *(f"Note: {n.text}" for n in entry.notes)])
 
 
 def _registry(
     document: Document, kept: Sequence[Rule], edits: dict[str, list[Note]]
-) -> Iterator[tuple[Entry, Node | None]]:
+) -> Iterator[tuple[AccountEntry, Node | None]]:
     """The registry's age and sex fill in what the text is silent on. Where both speak, the text is followed."""
     fields = document.registry
     ages = [ends for rule in kept for ends in _age_limits(rule)]
@@ -207,20 +210,20 @@ def _registry(
 
 def _age_limits(rule: Rule) -> Iterator[tuple[int | None, int | None]]:
     """The lower and upper limits that everyone must pass, and those of alternatives that are all about age."""
-    only_ages = all(isinstance(_unsigned(check.test.passes), Age) for check in rules.checks(rule))
+    only_ages = all(isinstance(_unsigned(check.test.passes), AgeRange) for check in rules.checks(rule))
     for check in rules.checks(rule, binding=not only_ages):
-        if isinstance(age := _unsigned(check.test.passes), Age):
+        if isinstance(age := _unsigned(check.test.passes), AgeRange):
             yield (age.low, age.high) if age is check.test.passes else (age.high, age.low)
 
 
 def _unsigned(node: Node) -> Node:
-    return node.node if isinstance(node, Not) else node
+    return node.node if isinstance(node, NotNode) else node
 
 
 def _registry_entry(
-    name: str, text: str, test: leaves.Test | None, edits: dict[str, list[Note]]
-) -> tuple[Entry, Node | None]:
-    entry = Entry(criterion=name, text=text, section="registry", status="no_rule")
+    name: str, text: str, test: leaves.RecordTest | None, edits: dict[str, list[Note]]
+) -> tuple[AccountEntry, Node | None]:
+    entry = AccountEntry(criterion=name, text=text, section="registry", status="no_rule")
     if name in edits:
         return replace(entry, status="off", effect="widens", notes=tuple(edits[name])), None
     if test is None:

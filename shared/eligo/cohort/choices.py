@@ -14,7 +14,7 @@ Days = Annotated[int, Meta(ge=0, le=MOST_DAYS)]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Choices:
+class CohortChoices:
     index_concept: Annotated[
         int | None, Meta(description="A concept whose records are the index events, in place of any visit.")
     ] = None

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from eligo.cohort.account import Note
 from eligo.cohort.nodes import TABLES, ConceptSet
-from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_in
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, TrialIndex, is_in
 from eligo.documents.entity import Concept, Entity
 from eligo.documents.scope import Exemption
 from eligo.documents.span import Span
@@ -26,7 +26,7 @@ class Coding:
     waivers: list[ConceptSet] = field(default_factory=list)
 
 
-def coding(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> Coding:
+def coding(trial: TrialIndex, sought: Sought, wanted: bool, linker: Linker) -> Coding:
     """An exception that only names kinds takes them out. Any other lets off whoever has what it names."""
     chosen, doubts = _qualified(trial, sought, wanted)
     vocabulary, domain = linker.vocabulary, chosen[0].domain
@@ -51,7 +51,7 @@ def coding(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> Coding
     return coded
 
 
-def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> tuple[Sought, list[Note]]:
+def standing_in(trial: TrialIndex, sought: Sought, wanted: bool, linker: Linker) -> tuple[Sought, list[Note]]:
     """Where the entity's own concepts will not do: those of its scale, of other words for it, or of its kinds."""
     entity, value, notes, quoted = sought.entity, sought.value, [], trial.quote(*sought.entity.spans)
 
@@ -80,7 +80,7 @@ def standing_in(trial: Trial, sought: Sought, wanted: bool, linker: Linker) -> t
     return replace(sought, entity=replace(entity, concepts=tuple(found))), notes
 
 
-def own_disease(trial: Trial, entity: Entity) -> Iterator[Doubt]:
+def own_disease(trial: TrialIndex, entity: Entity) -> Iterator[Doubt]:
     """In a cancer trial "prior malignancy" means another one, but its concept takes in the trial's own."""
     spared = [trial.entities[e] for x in trial.exemptions[entity.id] for e in x.entities if e in trial.entities]
     for own in trial.diagnoses:
@@ -117,7 +117,7 @@ def _best(concepts: Sequence[Concept]) -> list[Concept]:
     ]
 
 
-def _nearest(trial: Trial, entity: Entity, words: Sequence[Span]) -> tuple[list[Concept], list[Span]]:
+def _nearest(trial: TrialIndex, entity: Entity, words: Sequence[Span]) -> tuple[list[Concept], list[Span]]:
     """The concepts for the entity with most of these words and with no others, and the words that they leave out."""
     found: list[tuple[list[Concept], list[Span]]] = []
     for spans, group in groupby((c for c in entity.concepts if c.match in EXACT), lambda concept: concept.spans):
@@ -129,7 +129,7 @@ def _nearest(trial: Trial, entity: Entity, words: Sequence[Span]) -> tuple[list[
     return min(found, key=lambda pair: len(pair[1]), default=([], list(words)))
 
 
-def _qualified(trial: Trial, sought: Sought, wanted: bool) -> tuple[list[Concept], list[Doubt]]:
+def _qualified(trial: TrialIndex, sought: Sought, wanted: bool) -> tuple[list[Concept], list[Doubt]]:
     entity, text, quoted = sought.entity, trial.document.text, trial.quote(*sought.entity.spans)
     words = [word for own in sought.unmet.values() for word in own]
     chosen, left = _nearest(trial, entity, words)
@@ -156,7 +156,7 @@ def _qualified(trial: Trial, sought: Sought, wanted: bool) -> tuple[list[Concept
     return chosen, doubts
 
 
-def _allowances(trial: Trial, entity: Entity) -> Iterator[Exemption]:
+def _allowances(trial: TrialIndex, entity: Entity) -> Iterator[Exemption]:
     """Elsewhere in a trial that bars cancer, "basal cell carcinoma is allowed" is an exception to that."""
     for allowance in trial.exemptions[None]:
         allowed = (trial.entities[name] for name in allowance.entities if name in trial.entities)
@@ -164,7 +164,7 @@ def _allowances(trial: Trial, entity: Entity) -> Iterator[Exemption]:
             yield allowance
 
 
-def _named_by(trial: Trial, exemption: Exemption) -> list[list[Concept]]:
+def _named_by(trial: TrialIndex, exemption: Exemption) -> list[list[Concept]]:
     """Concepts of which everyone who is excepted has one, if there are such."""
     entities = [trial.entities[name] for name in exemption.entities if name in trial.entities]
     entities = [entity for entity in entities if entity.type in DOMAINS]

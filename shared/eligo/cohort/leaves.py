@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 from eligo.cohort import measurements
 from eligo.cohort.account import Note
-from eligo.cohort.choices import MOST_DAYS, Choices
+from eligo.cohort.choices import MOST_DAYS, CohortChoices
 from eligo.cohort.concept_sets import Coding, coding, own_disease, standing_in
 from eligo.cohort.measurements import Threshold
-from eligo.cohort.nodes import TABLES, Age, ConceptSet, Node, Period, Records, Trait, any_of, negation
+from eligo.cohort.nodes import TABLES, AgeRange, ConceptSet, Node, Period, Records, Trait, any_of, negation
 from eligo.cohort.periods import timing_of
-from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial, is_chosen, is_in, is_reviewed
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, TrialIndex, is_chosen, is_in, is_reviewed
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
 from eligo.documents.phrasing import phrase_bounds
@@ -37,7 +37,7 @@ _REASONS = {
 
 
 @dataclass(slots=True)
-class Test:
+class RecordTest:
     """`passes` is true of those who pass, and `words` says so. A `lenient` test fails people only for a record."""
 
     passes: Node
@@ -47,11 +47,11 @@ class Test:
     lenient: bool = False
 
 
-def of_trait(node: Node, words: str, wanted: bool) -> Test:
-    return Test(node, words) if wanted else Test(negation(node), f"not {words}")
+def of_trait(node: Node, words: str, wanted: bool) -> RecordTest:
+    return RecordTest(node, words) if wanted else RecordTest(negation(node), f"not {words}")
 
 
-def of_age(bounds: Bounded, unit: str | None, wanted: bool) -> Test:
+def of_age(bounds: Bounded, unit: str | None, wanted: bool) -> RecordTest:
     """OMOP's age is the index year less the year of birth, so an age in months is rounded the way that widens."""
     if (factor := YEARS.get(unit or "a")) is None:
         raise NotComputableError(f"an age is not measured in {unit}")
@@ -65,7 +65,7 @@ def of_age(bounds: Bounded, unit: str | None, wanted: bool) -> Test:
     if (last is not None and (first or 0) > last) or (not first and last is None):
         raise NotComputableError("an age is known only in whole years")
     words = phrase_bounds(Bounded(low=first, high=last, low_inclusive=True, high_inclusive=True))
-    test = of_trait(Age(first, last), f"age {words}", wanted)
+    test = of_trait(AgeRange(first, last), f"age {words}", wanted)
     if not whole:
         test.doubts.append(Doubt("more" if wanted else "fewer", "an age is known only in whole years"))
     elif (last if wanted else first) is not None:
@@ -74,13 +74,13 @@ def of_age(bounds: Bounded, unit: str | None, wanted: bool) -> Test:
 
 
 class Leaves:
-    def __init__(self, trial: Trial, linker: Linker, units: Units, choices: Choices) -> None:
+    def __init__(self, trial: TrialIndex, linker: Linker, units: Units, choices: CohortChoices) -> None:
         self._trial = trial
         self._linker = linker
         self._units = units
         self._choices = choices
 
-    def test(self, criterion: Criterion, leaf: Logic, wanted: bool) -> Test:
+    def test(self, criterion: Criterion, leaf: Logic, wanted: bool) -> RecordTest:
         """The test passed by those of whom the leaf is true, if it is `wanted`, and else by the others."""
         trial, entity = self._trial, self._trial.entities.get(leaf.entity or "")
         value = None if leaf.value is None else criterion.values[leaf.value]
@@ -98,7 +98,7 @@ class Leaves:
             test.notes.append(Note("unsure", f"the tagger is unsure of {words} ({entity.score:.2f})", "either"))
         return test
 
-    def _of_sought(self, sought: Sought, wanted: bool) -> Test:
+    def _of_sought(self, sought: Sought, wanted: bool) -> RecordTest:
         sought, notes = standing_in(self._trial, sought, wanted, self._linker)
         coded = coding(self._trial, sought, wanted, self._linker)
         if coded.concepts.domain in TABLES:
@@ -111,7 +111,7 @@ class Leaves:
             test.words += f" unless {' or '.join(waiver.name for waiver in coded.waivers)} {history}"
         return replace(test, doubts=coded.doubts, notes=test.notes + notes)
 
-    def _of_records(self, sought: Sought, coded: Coding, wanted: bool) -> Test:
+    def _of_records(self, sought: Sought, coded: Coding, wanted: bool) -> RecordTest:
         trial, entity, concepts, doubts = self._trial, sought.entity, coded.concepts, coded.doubts
         quoted, threshold = trial.quote(*entity.spans), self._threshold(sought, coded)
         timing = timing_of(trial, sought, concepts.domain, bool(threshold), wanted, self._choices)
@@ -123,14 +123,14 @@ class Leaves:
         words += " (the default)" * timing.assumed
         if threshold:
             passes = measurements.passing(records, threshold, wanted, self._choices)
-            return Test(passes, words, notes=self._assumptions(threshold, wanted) + timing.notes, lenient=True)
+            return RecordTest(passes, words, notes=self._assumptions(threshold, wanted) + timing.notes, lenient=True)
         if wanted:
             seldom = Note("unsure", f"{quoted} is an observation, which often goes unrecorded", "narrows")
-            return Test(records, words, notes=timing.notes + [seldom] * (concepts.domain == "Observation"))
+            return RecordTest(records, words, notes=timing.notes + [seldom] * (concepts.domain == "Observation"))
         # A trial may well ask for a thing, and bar the same in the last months.
         if coded.spans == entity.spans and (timing.assumed or (timing.period.earliest or MOST_DAYS) >= _YEAR):
             doubts += own_disease(trial, entity)
-        return Test(negation(records), words, notes=timing.notes, lenient=True)
+        return RecordTest(negation(records), words, notes=timing.notes, lenient=True)
 
     def _threshold(self, sought: Sought, coded: Coding) -> Threshold | None:
         name = coded.concepts.concepts[0].name

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from eligo.cohort.choices import Choices
-from eligo.cohort.nodes import Columns, Comparison, Node, Operator, Period, Records, all_of, any_of, negation
+from eligo.cohort.choices import CohortChoices
+from eligo.cohort.nodes import Columns, Node, NumberRange, Operator, Period, Records, all_of, any_of, negation
 from eligo.documents.phrasing import phrase_bounds
 from eligo.documents.quantities import Bounded, Outcome, Value
 from eligo.lexicon.omop.units import Units
@@ -17,7 +17,7 @@ _DECIMALS = 4
 _STEP = 10**-_DECIMALS
 _OPPOSITE: dict[Operator, Operator] = {"lt": "gte", "lte": "gt", "gt": "lte", "gte": "lt", "bt": "!bt"}
 # circe cannot ask whether a column is filled, but a comparison with NULL is false.
-_HAS_NUMBER = Columns(number=Comparison("gt", -(10**12)))
+_HAS_NUMBER = Columns(number=NumberRange("gt", -(10**12)))
 _POSITIVE, _NEGATIVE = (
     tuple(OmopConcept(*answer, "Meas Value", "") for answer in answers.items())
     for answers in (
@@ -25,10 +25,10 @@ _POSITIVE, _NEGATIVE = (
         {9189: "Negative", 45878583: "Negative", 9190: "Not detected", 45880296: "Not detected"},
     )
 )
-_HIGH, _NOT_HIGH = Columns(high_ratio=Comparison("gt", 1)), Columns(high_ratio=Comparison("lte", 1))
-_LOW, _NOT_LOW = Columns(low_ratio=Comparison("lt", 1)), Columns(low_ratio=Comparison("gte", 1))
+_HIGH, _NOT_HIGH = Columns(high_ratio=NumberRange("gt", 1)), Columns(high_ratio=NumberRange("lte", 1))
+_LOW, _NOT_LOW = Columns(low_ratio=NumberRange("lt", 1)), Columns(low_ratio=NumberRange("gte", 1))
 # There is no ratio to a lower limit of zero.
-_NORMAL = [replace(_NOT_HIGH, low_ratio=_NOT_LOW.low_ratio), replace(_NOT_HIGH, low_limit=Comparison("eq", 0))]
+_NORMAL = [replace(_NOT_HIGH, low_ratio=_NOT_LOW.low_ratio), replace(_NOT_HIGH, low_limit=NumberRange("eq", 0))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,20 +79,20 @@ def of_value(value: Value, restatements: Sequence[Value], thing: Thing | None, u
     return Threshold(f"{words} {value.unit}", [p[0] for p in pairs], [p[1] for p in pairs], "unit") if pairs else None
 
 
-def _sides(bounds: Bounded, factor: float = 1, offset: float = 0) -> tuple[Comparison, Comparison]:
+def _sides(bounds: Bounded, factor: float = 1, offset: float = 0) -> tuple[NumberRange, NumberRange]:
     """Within the bounds, and beyond them."""
     low, high = (round((end or 0) * factor + offset, _DECIMALS) for end in (bounds.low, bounds.high))
     low_open, high_open = bounds.low_inclusive is False, bounds.high_inclusive is False
     if bounds.low is None:
-        inside = Comparison("lt" if high_open else "lte", high)
+        inside = NumberRange("lt" if high_open else "lte", high)
     elif bounds.high is None:
-        inside = Comparison("gt" if low_open else "gte", low)
+        inside = NumberRange("gt" if low_open else "gte", low)
     else:
-        inside = Comparison("bt", round(low + _STEP * low_open, _DECIMALS), round(high - _STEP * high_open, _DECIMALS))
+        inside = NumberRange("bt", round(low + _STEP * low_open, _DECIMALS), round(high - _STEP * high_open, _DECIMALS))
     return inside, replace(inside, op=_OPPOSITE[inside.op])
 
 
-def passing(records: Records, threshold: Threshold, wanted: bool, choices: Choices) -> Node:
+def passing(records: Records, threshold: Threshold, wanted: bool, choices: CohortChoices) -> Node:
     """True for those who pass, where meeting the threshold is `wanted` or bars them."""
     good, bad = (threshold.meets, threshold.misses) if wanted else (threshold.misses, threshold.meets)
     unmeasured_pass = choices.missing_measurement == "pass"

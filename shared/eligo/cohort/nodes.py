@@ -60,7 +60,7 @@ class Period:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class NumberRange:
     """Between `value` and `extent`, both ends are included."""
 
     op: Operator
@@ -72,12 +72,12 @@ class Comparison:
 class Columns:
     """What a record must hold. The ratios are of its number to its limits of normal. `beside` is dated from it."""
 
-    number: Comparison | None = None
+    number: NumberRange | None = None
     units: tuple[OmopConcept, ...] = ()
     answers: tuple[OmopConcept, ...] = ()
-    high_ratio: Comparison | None = None
-    low_ratio: Comparison | None = None
-    low_limit: Comparison | None = None
+    high_ratio: NumberRange | None = None
+    low_ratio: NumberRange | None = None
+    low_limit: NumberRange | None = None
     beside: "Node | None" = None
 
 
@@ -92,7 +92,7 @@ class Records:
 
 
 @dataclass(frozen=True, slots=True)
-class Age:
+class AgeRange:
     """In whole years, both ends included. An open end is None."""
 
     low: int | None
@@ -107,7 +107,7 @@ class Trait:
 
 
 @dataclass(frozen=True, slots=True)
-class Not:
+class NotNode:
     node: "Node"
 
 
@@ -119,13 +119,13 @@ class Group:
     members: tuple["Node", ...]
 
 
-Node = Records | Age | Trait | Not | Group
+Node = Records | AgeRange | Trait | NotNode | Group
 
 
 def negation(node: Node) -> Node:
     if isinstance(node, Group):
         return at_least(len(node.members) - node.need + 1, map(negation, node.members))
-    return node.node if isinstance(node, Not) else Not(node)
+    return node.node if isinstance(node, NotNode) else NotNode(node)
 
 
 def all_of(nodes: Iterable[Node]) -> Node:

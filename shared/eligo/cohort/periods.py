@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 
 from eligo.cohort.account import Note
-from eligo.cohort.choices import MOST_DAYS, Choices
+from eligo.cohort.choices import MOST_DAYS, CohortChoices
 from eligo.cohort.nodes import Period
-from eligo.cohort.trial import Doubt, NotComputableError, Sought, Trial
+from eligo.cohort.trial import Doubt, NotComputableError, Sought, TrialIndex
 from eligo.documents.quantities import Duration, Window
 from eligo.lexicon.things import thing_of
 from eligo.meaning.qualifiers import tense_of
@@ -27,7 +27,9 @@ class Timing:
     assumed: bool = False
 
 
-def timing_of(trial: Trial, sought: Sought, domain: str, measured: bool, wanted: bool, choices: Choices) -> Timing:
+def timing_of(
+    trial: TrialIndex, sought: Sought, domain: str, measured: bool, wanted: bool, choices: CohortChoices
+) -> Timing:
     earliest, doubts = _window(trial, sought, wanted)
     latest = 0
     for duration in sought.said(Duration):
@@ -65,7 +67,7 @@ def _washout(washout: Duration, quoted: str) -> int:
     return max(0, math.floor(washout.low) if washout.low_inclusive is False else math.ceil(washout.low) - 1)
 
 
-def _window(trial: Trial, sought: Sought, wanted: bool) -> tuple[int | None, list[Doubt]]:
+def _window(trial: TrialIndex, sought: Sought, wanted: bool) -> tuple[int | None, list[Doubt]]:
     windows = sought.said(Window)
     usable = [window for window in windows if window.direction != "after" and window.reference in _INDEX]
     others = [window for window in windows if window not in usable]
@@ -83,7 +85,7 @@ def _window(trial: Trial, sought: Sought, wanted: bool) -> tuple[int | None, lis
 
 
 def _default(
-    trial: Trial, sought: Sought, domain: str, measured: bool, wanted: bool, choices: Choices
+    trial: TrialIndex, sought: Sought, domain: str, measured: bool, wanted: bool, choices: CohortChoices
 ) -> tuple[int | None, list[Note]]:
     """Whoever once took warfarin or was pregnant is not barred for life, but an old diagnosis still counts."""
     tense = tense_of(trial.document, sought.criterion, sought.entity, sought.leaf.qualifiers)

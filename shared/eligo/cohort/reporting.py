@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from eligo.cohort.account import FORMAT_VERSION, Cohort, Entry, Note, Report, Status
-from eligo.cohort.choices import Choices
+from eligo.cohort.account import FORMAT_VERSION, AccountEntry, Cohort, CohortReport, Note, Status
+from eligo.cohort.choices import CohortChoices
 from eligo.core.errors import InputError
 from eligo.formats.tables import write_csv
 
@@ -24,7 +24,7 @@ NOTES = {"left_out": "Left out", "assumed": "Assumed", "unsure": "Check", "overr
 _WIDTH, _INDENT = 118, " " * 6
 
 
-def as_text(report: Report) -> Iterator[str]:
+def as_text(report: CohortReport) -> Iterator[str]:
     """Lines, without their ends."""
     yield from textwrap.wrap(f"Vocabulary {report.vocabulary}. {assumptions(report.choices)}", _WIDTH)
     for number, cohort in enumerate(report.cohorts, start=1):
@@ -41,7 +41,7 @@ def as_text(report: Report) -> Iterator[str]:
             yield from _entry_lines(entry)
 
 
-def assumptions(choices: Choices) -> str:
+def assumptions(choices: CohortChoices) -> str:
     event = f"record of concept {choices.index_concept}" if choices.index_concept else "visit"
     dates = "".join(f" {word} {day}" for word, day in (("from", choices.index_from), ("to", choices.index_to)) if day)
     which = "first eligible" if choices.index_event == "any" else choices.index_event
@@ -56,7 +56,7 @@ def assumptions(choices: Choices) -> str:
     ) + f" A reading with confidence below {choices.review_below:g} is doubtful." * bool(choices.review_below)
 
 
-def _entry_lines(entry: Entry) -> Iterator[str]:
+def _entry_lines(entry: AccountEntry) -> Iterator[str]:
     marks = [entry.section, STATUSES[entry.status].upper(), EFFECTS[entry.effect], "FLAGGED" * entry.flagged]
     yield f"{entry.criterion:>4}  {' · '.join(filter(None, marks))}"
     for paragraph in (entry.text, *([f"Test: {entry.test}"] if entry.test else []), *map(_note, entry.notes)):
@@ -68,7 +68,7 @@ def _note(note: Note) -> str:
     return f"{NOTES[note.kind]}: {note.text}{effect and f' ({effect})'}."
 
 
-def as_csv(report: Report) -> Iterator[bytes]:
+def as_csv(report: CohortReport) -> Iterator[bytes]:
     fields = ("criterion", "section", "text", "status", "effect", "flagged", "rule", "test")
 
     def rows(cohort: Cohort) -> Iterator[list[object]]:
@@ -92,7 +92,7 @@ def read_cohorts(content: bytes, name: str) -> Sequence[Cohort]:
             return [Cohort(trial=name, expression=data)]
         if (version := msgspec.convert(data.get("format_version"), int)) > FORMAT_VERSION:
             raise InputError(f"{name} has format version {version}, and this Eligo reads up to {FORMAT_VERSION}.")
-        return msgspec.convert(data, Report).cohorts
+        return msgspec.convert(data, CohortReport).cohorts
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{refusal}: {error}") from None
 

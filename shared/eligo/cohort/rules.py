@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from eligo.cohort.account import Note
-from eligo.cohort.choices import Choices
-from eligo.cohort.leaves import SEXES, Leaves, Test
+from eligo.cohort.choices import CohortChoices
+from eligo.cohort.leaves import SEXES, Leaves, RecordTest
 from eligo.cohort.nodes import Node, Records, at_least
-from eligo.cohort.trial import Doubt, NotComputableError, Trial, is_chosen, is_reviewed, shortened
+from eligo.cohort.trial import Doubt, NotComputableError, TrialIndex, is_chosen, is_reviewed, shortened
 from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.documents.logic import Logic
 from eligo.documents.rules import Rules
@@ -23,10 +23,10 @@ _LONGEST_READING = 300
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Check:
+class TestedLeaf:
     criterion: int
     leaf: Logic
-    test: Test
+    test: RecordTest
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Several:
     parts: tuple["Rule", ...] = ()
 
 
-Rule = Check | Several
+Rule = TestedLeaf | Several
 ALWAYS, NEVER = Several(0), Several(1)
 
 
@@ -47,14 +47,14 @@ def several(need: int, parts: Sequence[Rule]) -> Rule:
     if need <= 0 or need > len(left):
         return ALWAYS if need <= 0 else NEVER
     # "Male or female" asks nothing, not even that a sex be recorded.
-    if need == 1 and {*SEXES.values()} <= {part.test.passes for part in left if isinstance(part, Check)}:
+    if need == 1 and {*SEXES.values()} <= {part.test.passes for part in left if isinstance(part, TestedLeaf)}:
         return ALWAYS
     return left[0] if len(left) == 1 else Several(need, left)
 
 
-def checks(rule: Rule, *, binding: bool = False) -> Iterator[Check]:
+def checks(rule: Rule, *, binding: bool = False) -> Iterator[TestedLeaf]:
     """All of a rule's checks, or only the `binding` ones, which everyone must pass."""
-    if isinstance(rule, Check):
+    if isinstance(rule, TestedLeaf):
         yield rule
     elif not binding or rule.need == len(rule.parts):
         for part in rule.parts:
@@ -62,13 +62,13 @@ def checks(rule: Rule, *, binding: bool = False) -> Iterator[Check]:
 
 
 def as_node(rule: Rule) -> Node:
-    return rule.test.passes if isinstance(rule, Check) else at_least(rule.need, map(as_node, rule.parts))
+    return rule.test.passes if isinstance(rule, TestedLeaf) else at_least(rule.need, map(as_node, rule.parts))
 
 
 def in_words(rule: Rule) -> str:
-    if isinstance(rule, Check):
+    if isinstance(rule, TestedLeaf):
         return rule.test.words
-    parts = [in_words(part) if isinstance(part, Check) else f"({in_words(part)})" for part in rule.parts]
+    parts = [in_words(part) if isinstance(part, TestedLeaf) else f"({in_words(part)})" for part in rule.parts]
     if rule.need in (1, len(parts)):
         return (" OR " if rule.need == 1 else " AND ").join(dict.fromkeys(parts))
     return f"AT LEAST {rule.need} OF: {'; '.join(parts)}"
@@ -81,13 +81,18 @@ class Translation:
     """
 
     def __init__(
-        self, trial: Trial, leaves: Leaves, choices: Choices, off: Collection[int] = (), on: Collection[int] = ()
+        self,
+        trial: TrialIndex,
+        leaves: Leaves,
+        choices: CohortChoices,
+        off: Collection[int] = (),
+        on: Collection[int] = (),
     ) -> None:
         self._trial, self._leaves, self._choices, self._off, self._on = trial, leaves, choices, off, on
         self._criteria = trial.document.criteria
         self._readings = Rules(trial.document)
         self.notes: dict[int, list[Note]] = defaultdict(list)
-        self.testable: dict[int, list[Check]] = defaultdict(list)
+        self.testable: dict[int, list[TestedLeaf]] = defaultdict(list)
         self.owner: dict[int, int] = {}
 
     def rules(self) -> dict[int, Rule]:
@@ -186,10 +191,10 @@ class Translation:
             why = f"{unsafe[0].why}, so asking for {test.words} could turn the wrong people away"
             return self._leave_out(index, why)
         test.notes += [Note("left_out", doubt.why, doubt.effect(wanted)) for doubt in test.doubts]
-        self.testable[index].append(check := Check(index, leaf, test))
+        self.testable[index].append(check := TestedLeaf(index, leaf, test))
         return check
 
-    def _weigh_context(self, test: Test, path: tuple[int, ...]) -> None:
+    def _weigh_context(self, test: RecordTest, path: tuple[int, ...]) -> None:
         """A long list is doubtful as a whole though most of its items are plain, so those that risk little stay."""
         if self._criteria[path[-1]].confidence is None:
             why = "its reading is unscored, since an earlier release made it: annotate the trial again"

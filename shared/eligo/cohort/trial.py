@@ -57,7 +57,7 @@ class Sought:
         return [attribute for attribute in self.attributes if isinstance(attribute, kind)]
 
 
-class Trial:
+class TrialIndex:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.entities = {entity.id: entity for entity in document.entities}

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from eligo.lexicon.approximate import ApproximateIndex
 from eligo.lexicon.index import Index, IndexHit, Sense
-from eligo.lexicon.rules import RULES
+from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.semantic_types import SEMANTIC_TYPES
 from eligo.lexicon.supplement import Supplement
 from eligo.lexicon.words import key_of, letters_of

@@ -8,7 +8,7 @@ from eligo.documents.entity import Concept, Entity
 from eligo.lexicon.dictionary import Dictionary, as_written
 from eligo.lexicon.index import Sense
 from eligo.lexicon.matching import TermMatch
-from eligo.lexicon.rules import RULES, EntityRule
+from eligo.lexicon.preference_rules import RULES, EntityRule
 from eligo.lexicon.things.spelling import is_vague, spelt, widened
 from eligo.lexicon.things.thing import VOCABULARY
 from eligo.lexicon.words import Word, key_of, split_words

@@ -10,7 +10,7 @@ from eligo.lexicon.approximate import ApproximateIndex, build_approximate_index
 from eligo.lexicon.dictionary import Dictionary
 from eligo.lexicon.index import INDEX_VERSION, Index, build_index
 from eligo.lexicon.lexicon import Lexicon
-from eligo.lexicon.rules import RULES_FILE
+from eligo.lexicon.preference_rules import RULES_FILE
 from eligo.lexicon.stored import BUNDLED_FILE, read_entries
 from eligo.lexicon.supplement import SUPPLEMENT_FILE, Supplement, read_supplement
 

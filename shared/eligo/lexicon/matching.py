@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from eligo.lexicon.added_types import quantity_at, roman_numeral_at
 from eligo.lexicon.approximate import WINDOW
 from eligo.lexicon.dictionary import Dictionary, as_written
 from eligo.lexicon.index import Sense
-from eligo.lexicon.quantities import quantity_at, roman_numeral_at
-from eligo.lexicon.rules import RULES
+from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.semantic_types import NUMERAL, SYMBOL, UNIT
 from eligo.lexicon.words import Word, form_of
 

@@ -6,7 +6,7 @@ from functools import cache
 from eligo.documents.criterion import Term
 from eligo.lexicon.index import Sense
 from eligo.lexicon.matching import TermMatch
-from eligo.lexicon.rules import RULES, ContextRule
+from eligo.lexicon.preference_rules import RULES, ContextRule
 from eligo.lexicon.semantic_types import NUMERAL, SYMBOL, UNIT
 from eligo.lexicon.words import Word, key_of
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from eligo.cohort.trial import Sought, Trial, is_in
+from eligo.cohort.trial import Sought, TrialIndex, is_in
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.entity import Entity
@@ -44,7 +44,7 @@ class Qualifier(NamedTuple):
 class TrialContext:
     """A trial, with the patients' names and the user's choices."""
 
-    def __init__(self, trial: Trial, names: FactNames, choices: ScreeningChoices) -> None:
+    def __init__(self, trial: TrialIndex, names: FactNames, choices: ScreeningChoices) -> None:
         self.trial, self.names, self.choices = trial, names, choices
         self.rules = Rules(trial.document)
         self.today = choices.on.toordinal()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eligo.cohort.trial import Trial
+from eligo.cohort.trial import TrialIndex
 from eligo.documents.scope import Exemption
 from eligo.lexicon.things import find
 from eligo.screening.asking import Asked
@@ -230,7 +230,7 @@ def _is_other_kind(excepted: Name, name: Name, thing: Name) -> bool:
     return bool(excepted.ids) and excepted.is_a(thing) and not (excepted.is_a(name) or name.is_a(excepted))
 
 
-def _quoted(trial: Trial, exemption: Exemption) -> str:
+def _quoted(trial: TrialIndex, exemption: Exemption) -> str:
     return f"the exception {trial.quote((exemption.start, exemption.end))}"
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from eligo.cohort.trial import Trial, is_sound
+from eligo.cohort.trial import TrialIndex, is_sound
 from eligo.documents.arms import criteria_by_arm
 from eligo.documents.document import Document
 from eligo.lexicon.omop.linking import Linker
@@ -88,7 +88,7 @@ class Screener:
         self._remarks += (f"{document.id}: {warning}" for warning in document.warnings)
         if any(criterion.confidence is None for criterion in document.criteria):
             self._unrated.append(document.id)
-        builder = Checks(TrialContext(Trial(document), self._names, self.choices))
+        builder = Checks(TrialContext(TrialIndex(document), self._names, self.choices))
         alone = [index for index, criterion in enumerate(document.criteria) if criterion.part_of is None]
         checks, places = [builder.of(index) for index in alone], {index: at for at, index in enumerate(alone)}
         arms = {arm: [places[i] for i in own if i in places] for arm, own in criteria_by_arm(document.criteria).items()}

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from eligo.cohort.trial import Sought, Trial
+from eligo.cohort.trial import Sought, TrialIndex
 from eligo.documents.quantities import Duration, Window
 from eligo.screening.facts import Fact
 
@@ -41,7 +41,7 @@ class FactPeriod:
         return not self.least or bool(fact.when and today - fact.when.last >= self.least)
 
 
-def period_of(trial: Trial, sought: Sought, *, is_dated_by_onset: bool) -> FactPeriod:
+def period_of(trial: TrialIndex, sought: Sought, *, is_dated_by_onset: bool) -> FactPeriod:
     period, lengths = FactPeriod(), []
     washout = None if sought.leaf.duration is None else sought.criterion.durations[sought.leaf.duration]
     for window in sought.said(Window):

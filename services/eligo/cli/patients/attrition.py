@@ -13,7 +13,7 @@ from rich.table import Column, Table
 from eligo.cli.showing.output import check_output, format_named_by, output_option, result_console, write_result
 from eligo.cli.showing.terminal import console, printable, say
 from eligo.cohort.account import Cohort
-from eligo.cohort.attrition import Database, Row, attrition, suppressed
+from eligo.cohort.attrition import AttritionRow, Cdm, attrition, suppressed
 from eligo.cohort.reporting import numbered, read_cohorts
 from eligo.formats.tables import write_csv
 
@@ -61,7 +61,7 @@ def command(
     check_output(output, [name])
     format_name = format_name or format_named_by(output, _FORMAT_FOR_SUFFIX)
     cohorts = [cohort for _, cohort in numbered(read_cohorts(definition.read(), name), number)]
-    cdm, results = Database(database, cdm_schema, vocabulary_schema), []
+    cdm, results = Cdm(database, cdm_schema, vocabulary_schema), []
     for cohort in cohorts:
         if cohort.expression:
             with console(stderr=True).status("Counting") as status:
@@ -88,7 +88,7 @@ def command(
         raise click.ClickException(f"{len(refused):,} of {len(cohorts):,} cohorts were refused, and are not counted.")
 
 
-def _table(cohort: Cohort, rows: Sequence[Row]) -> Table:
+def _table(cohort: Cohort, rows: Sequence[AttritionRow]) -> Table:
     unapplied = [entry.criterion for entry in cohort.account if entry.status in ("review", "off")]
     table = Table(
         "Rule",

@@ -13,8 +13,8 @@ from msgspec import inspect
 from eligo.cli.running.runner import Command, Json, Runner, job_options, reading_options, split_option
 from eligo.cli.showing.output import format_named_by, output_option, write_result
 from eligo.cli.showing.terminal import printable, say
-from eligo.cohort.account import Report
-from eligo.cohort.choices import Choices
+from eligo.cohort.account import CohortReport
+from eligo.cohort.choices import CohortChoices
 from eligo.jobs.cohort.options import CohortView
 
 _FORMAT_FOR_SUFFIX = {".json": "json", ".csv": "csv", ".sql": "sql"}
@@ -74,7 +74,7 @@ def _click_type(kind: inspect.Type) -> tuple[Any, str | None]:
 @click.option("--concept-overrides", type=_TABLE, help="A table of mentions and their concepts at your site.")
 @click.option("--model", metavar="ID", help="An entity model from `eligo train entities`.")
 @split_option
-@_flags_for(Choices)
+@_flags_for(CohortChoices)
 @_flags_for(CohortView)
 @reading_options
 @job_options
@@ -89,7 +89,7 @@ def command(
     view = {field.name: value for field in fields(CohortView) if (value := options.pop(field.name)) is not None}
     try:
         CohortView(**view)
-        msgspec.convert({field.name: options[field.name] for field in fields(Choices)}, Choices)
+        msgspec.convert({field.name: options[field.name] for field in fields(CohortChoices)}, CohortChoices)
     except (ValueError, msgspec.ValidationError) as error:
         raise click.UsageError(str(error)) from None
     for name in ("overrides", "concept_overrides"):
@@ -104,10 +104,10 @@ def command(
     else:
         write_result(download(format_name), output)
     if format_name in ("atlas", "sql") or job["summary"]["refused"]:
-        _tell_what_is_missing(msgspec.json.decode(b"".join(download("json")), type=Report), format_name)
+        _tell_what_is_missing(msgspec.json.decode(b"".join(download("json")), type=CohortReport), format_name)
 
 
-def _tell_what_is_missing(report: Report, format_name: str) -> None:
+def _tell_what_is_missing(report: CohortReport, format_name: str) -> None:
     """A definition does not show what it leaves out."""
     entries = [entry for cohort in report.cohorts if cohort.expression for entry in cohort.account]
     inexact = sum(entry.status in ("partial", "review") for entry in entries)

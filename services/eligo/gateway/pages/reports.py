@@ -10,7 +10,7 @@ from eligo.categories.choices import LEARNER_NAMES, REPRESENTATION_NAMES
 from eligo.categories.plots.figures import FIGURES
 from eligo.categories.report import TrainingReport
 from eligo.cohort import reporting
-from eligo.cohort.account import Report as CohortReport
+from eligo.cohort.account import CohortReport
 from eligo.core.errors import NotFoundError
 from eligo.gateway.backend import caller, database
 from eligo.gateway.pages.browsing import Pager

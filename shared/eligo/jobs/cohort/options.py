@@ -5,13 +5,13 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.sql import Target
 from eligo.jobs.contract import JobKind, Split
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class CohortOptions(Choices):
+class CohortOptions(CohortChoices):
     vocabulary: Annotated[str, Meta(description="An imported OMOP vocabulary.")]
     model: Annotated[str | None, Meta(description="An entity model, for input that is not annotated yet.")] = None
     split: Split = "auto"

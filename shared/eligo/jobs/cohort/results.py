@@ -6,15 +6,15 @@ from dataclasses import replace
 import msgspec
 
 from eligo.cohort import reporting, sql
-from eligo.cohort.account import Cohort, Report
+from eligo.cohort.account import Cohort, CohortReport
 from eligo.core.errors import InputError
 from eligo.jobs.cohort.options import CohortView
 from eligo.jobs.contract import Result, ResultFormat
 
 
-def _report(job: Result) -> Report:
+def _report(job: Result) -> CohortReport:
     outputs = list(job.outputs("build"))
-    parts = [msgspec.json.decode(output, type=Report) for output in outputs]
+    parts = [msgspec.json.decode(output, type=CohortReport) for output in outputs]
     # One that was made before readings had a confidence sent none to review for it.
     choices = parts[0].choices if b'"review_below":' in outputs[0] else replace(parts[0].choices, review_below=0)
     return replace(parts[0], choices=choices, cohorts=tuple(cohort for part in parts for cohort in part.cohorts))

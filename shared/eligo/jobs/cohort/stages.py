@@ -5,9 +5,9 @@ from dataclasses import fields
 
 import msgspec
 
-from eligo.cohort.account import Report
+from eligo.cohort.account import CohortReport
 from eligo.cohort.building import CohortBuilder
-from eligo.cohort.choices import Choices
+from eligo.cohort.choices import CohortChoices
 from eligo.cohort.overrides import Override, check_trials, read_overrides
 from eligo.cohort.sql import require_extra
 from eligo.documents.document import Document
@@ -43,7 +43,7 @@ def plan(context: Context, options: CohortOptions, payload: Payload) -> Outcome:
 
 def build(context: Context, options: CohortOptions, payload: Payload) -> Outcome:
     linker, overrides = _linker(context), _overrides(context)
-    choices = Choices(**{field.name: getattr(options, field.name) for field in fields(Choices)})
+    choices = CohortChoices(**{field.name: getattr(options, field.name) for field in fields(CohortChoices)})
     builder = CohortBuilder(linker, choices)
     cohorts = [
         cohort
@@ -53,7 +53,7 @@ def build(context: Context, options: CohortOptions, payload: Payload) -> Outcome
         )
     ]
     refused = sum(cohort.refusal is not None for cohort in cohorts)
-    report = Report(vocabulary=linker.version, choices=choices, cohorts=tuple(cohorts))
+    report = CohortReport(vocabulary=linker.version, choices=choices, cohorts=tuple(cohorts))
     return Outcome(output=msgspec.json.encode(report), summary={"cohorts": len(cohorts) - refused, "refused": refused})
 
 

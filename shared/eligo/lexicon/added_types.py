@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from eligo.lexicon.rules import RULES
+from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.semantic_types import NUMERAL, SYMBOL, UNIT
 from eligo.lexicon.words import Word, split_words
 
