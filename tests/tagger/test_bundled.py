@@ -121,3 +121,8 @@ def test_the_cached_copy_answers_alike_and_is_made_again_when_damaged(bundled, t
     graph.write_bytes(b"")
     again = load_tagger(cache=tmp_path)
     assert (again.version, again.tag(text).entities) == (bundled.version, bundled.tag(text).entities)
+
+
+def test_it_loads_where_the_cache_cannot_be_written(bundled, tmp_path):
+    (tmp_path / "a-file").touch()
+    assert load_tagger(cache=tmp_path / "a-file" / "cache").version == bundled.version

@@ -2,9 +2,11 @@
 
 import hashlib
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from eligo.core.cache import ensure
+from eligo.core.errors import EligoError
 from eligo.tagger.archive import BUNDLED, read_archive
 from eligo.tagger.tagger import Tagger
 
@@ -21,5 +23,6 @@ def load_tagger(path: Path | None = None, cache: Path | None = None) -> Tagger:
     with source.open("rb") as file:
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(bytes([REVISION]))).hexdigest()
     if cache and not path:
-        source = ensure(cache / "bundled" / digest[:24], lambda folder: shutil.unpack_archive(BUNDLED, folder))
+        with suppress(EligoError):  # A cache that cannot be written only costs that time.
+            source = ensure(cache / "bundled" / digest[:24], lambda folder: shutil.unpack_archive(BUNDLED, folder))
     return Tagger(read_archive(source), version=f"{'trained' if path else 'bundled'}-{digest[:12]}")
