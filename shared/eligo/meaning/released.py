@@ -6,13 +6,35 @@ from eligo.documents.quantities import Attribute, Value
 from eligo.documents.span import Span
 from eligo.meaning.families import Family
 from eligo.meaning.forms.binding import YEARS
-from eligo.meaning.forms.types import TRUE, Age, Ask, AtLeast, Form, Has, If, Item, Not, OfSex, Phrase, Range, Unsure
+from eligo.meaning.forms.types import (
+    TRUE,
+    Age,
+    Ask,
+    AtLeast,
+    Form,
+    Has,
+    If,
+    Item,
+    Not,
+    OfSex,
+    Phrase,
+    Range,
+    Unsure,
+    all_of,
+    leaves,
+)
 from eligo.meaning.passage import Passage
 
 
 def form_from_logic(document: Document, family: Family, passage: Passage, line: int) -> Form:
-    logic = document.criteria[family.criteria[line]].logic
-    return _Lifting(document, family, passage, line).form(logic) if logic else TRUE
+    """An item that is part of a tree which does not name it was applied to nobody, and stays so."""
+    index = family.criteria[line]
+    logic = document.criteria[index].logic
+    form = _Lifting(document, family, passage, line).form(logic) if logic else TRUE
+    items = enumerate((document.criteria[family.criteria[at]] for at in passage.items(line)), 1)
+    named = set(leaves(form))
+    held = [Item(number) for number, item in items if item.part_of == index and Item(number) not in named]
+    return all_of([form, Unsure(all_of(held))]) if held else form
 
 
 class _Lifting:

@@ -1,6 +1,6 @@
 """The model's document with people's corrections made, and all that follows from them."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import count
 
@@ -14,7 +14,8 @@ from eligo.lexicon.things.thing import VOCABULARY
 from eligo.meaning.families import families_of
 from eligo.meaning.fields.naming import DESCRIBING
 from eligo.meaning.forms.printing import print_form
-from eligo.meaning.interpreting import interpret, meaning_of
+from eligo.meaning.forms.types import Form, Item, leaves, rewrite
+from eligo.meaning.interpreting import Meaning, interpret, meaning_of
 from eligo.review.corrections import Correction, Corrections, EntityCorrection
 from eligo.review.cutting import index_at, laid_out
 
@@ -26,15 +27,34 @@ def corrected(original: Document, corrections: Corrections) -> Document:
     by_index = {index_at(document, own.start): own for own in corrections.criteria}
     document = _with_entities(document, [change for own in corrections.criteria for change in own.entities])
     document = replace(document, criteria=_criteria(document.criteria, by_index))
-    changed = {index for index, own in by_index.items() if own.form or own.entities}
+    # A tree from before there were forms lacks its qualifiers, so the one that is accepted is the form's.
+    formless = not all(criterion.form for criterion in original.criteria)
+    changed = {index for index, own in by_index.items() if own.form or own.entities or (formless and own.accepted)}
+    silent = {index for index, own in by_index.items() if own.form == "True"}
+    changed |= {whole for index in silent if (whole := document.criteria[index].part_of) is not None}
     families = [family for family in families_of(document) if not changed.isdisjoint(family.criteria)]
     if not families:
         return document
-    meanings = [meaning_of(document, family) for family in families]
+    meanings = [_without_items(document, meaning_of(document, family), silent) for family in families]
     document, models = interpret(document, meanings), {(entity.id, entity.spans) for entity in original.entities}
     linked = "vocabulary" in document.versions
     entities = tuple(e if (e.id, e.spans) in models else _recognized(e, linked=linked) for e in document.entities)
     return document if entities == document.entities else interpret(replace(document, entities=entities), meanings)
+
+
+def _without_items(document: Document, meaning: Meaning, silent: Set[int]) -> Meaning:
+    """An item made to ask nothing leaves its list. As one of several ways to pass, it would admit everybody."""
+    if not silent:
+        return meaning
+    criteria, passage = meaning.family.criteria, meaning.passage
+    after = [at for at, criterion in enumerate(document.criteria) if criterion.parent is None and at > criteria[0]]
+
+    def left(line: int, form: Form) -> Form:
+        nested = (Item(n) for n, at in enumerate(passage.items(line), 1) if criteria[at] in silent)
+        gone = {*nested, *(Item(n, nested=False) for n, at in enumerate(after, 1) if at in silent)}
+        return form if gone.isdisjoint(leaves(form)) else rewrite(form, lambda leaf: None if leaf in gone else leaf)
+
+    return replace(meaning, forms=[left(line, form) for line, form in enumerate(meaning.forms)])
 
 
 def _recognized(entity: Entity, *, linked: bool) -> Entity:

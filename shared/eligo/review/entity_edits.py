@@ -1,6 +1,6 @@
 """What giving an entity another role, or removing it, does to a form. Offsets are the passage's."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from eligo.documents.entity import Entity, Role
@@ -11,6 +11,7 @@ from eligo.meaning.forms.types import (
     Ask,
     Form,
     Has,
+    Item,
     Leaf,
     Not,
     OfSex,
@@ -23,6 +24,7 @@ from eligo.meaning.forms.types import (
     places,
     rewrite,
 )
+from eligo.meaning.interpreting import Meaning
 from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import Amount
 from eligo.meaning.vocabulary.cues import SEXES
@@ -44,6 +46,32 @@ def names(leaf: Leaf, entity: Entity) -> bool:
         and overlap(leaf.name[:1], entity.spans) > 0
         and all(overlap(leaf.name, (span,)) for span in entity.spans)
     )
+
+
+def named_by(leaf: Has, entities: Iterable[Entity]) -> Entity | None:
+    named = (entity for entity in entities if names(leaf, entity))
+    return max(named, key=lambda entity: likeness(entity.spans, leaf.name), default=None)
+
+
+def placed(entity: Entity, meaning: Meaning) -> Entity:
+    """With the passage's offsets, and whole words. It has no spans if it has no words."""
+    words = meaning.passage.words
+    found = (words.within(*span) for span in meaning.family.in_passage(entity).spans)
+    return replace(entity, spans=tuple(words.span(first, stop) for first, stop in found if first < stop))
+
+
+def emptied(form: Form) -> Form:
+    """A line that is no criterion asks nothing itself. "One of the following" still says how its items are joined."""
+    return rewrite(form, lambda leaf: leaf if isinstance(leaf, Item) else None)
+
+
+def unnamed(form: Form, retyped: Sequence[Entity], kept: Sequence[Entity]) -> Form:
+    """Things that are `retyped` as qualifiers, values and the like are no longer looked for in records."""
+
+    def changed(leaf: Leaf) -> Form:
+        return Ask(leaf.name) if isinstance(leaf, Has) and named_by(leaf, (*kept, *retyped)) in retyped else leaf
+
+    return rewrite(form, changed) if retyped else form
 
 
 def too_wide(old: Form, new: Form, entities: Sequence[Entity], passage: Passage) -> dict[str, Phrase]:
@@ -77,8 +105,7 @@ def without(form: Form, removed: Sequence[Entity], kept: Sequence[Entity], passa
             return Ask((passage.span(gone),)) if gone else leaf
         if not isinstance(leaf, Has):
             return leaf
-        named = (entity for entity in (*kept, *removed) if names(leaf, entity))
-        entity = max(named, key=lambda entity: likeness(entity.spans, leaf.name), default=None)
+        entity = named_by(leaf, (*kept, *removed))
         values = binding.value_amounts(passage, leaf.value) if leaf.value else ()
         times = binding.time_amounts(passage, leaf.within) if leaf.within else ()
         unbounded = is_removed(binding.nearest(passage, leaf.name, values))
@@ -95,6 +122,14 @@ def without(form: Form, removed: Sequence[Entity], kept: Sequence[Entity], passa
         )
 
     return rewrite(form, changed) if removed else form
+
+
+def with_roles_on(line: int, forms: Sequence[Form], roles: Mapping[Entity, Role]) -> list[Form]:
+    """The roles of a line's entities, in each of a family's forms that names them, or else in the line's own."""
+    naming = {e: [at for at, f in enumerate(forms) if any(names(leaf, e) for leaf in leaves(f))] for e in roles}
+    return [
+        with_roles(f, {e: r for e, r in roles.items() if at in (naming[e] or [line])}) for at, f in enumerate(forms)
+    ]
 
 
 def with_roles(form: Form, roles: Mapping[Entity, Role]) -> Form:
@@ -128,5 +163,6 @@ def _apart(form: Form, roles: Mapping[Entity, Role], *, new_only: bool) -> Itera
     for entity, role in roles.items():
         own = dict.fromkeys(leaf for leaf in leaves(form) if names(leaf, entity))
         if role in ("required", "forbidden") and not (own and new_only):
-            having = any_of(own) if own else Has(entity.spans)
+            recorded = entity.subject == "candidate" and not entity.planned
+            having = any_of(own) if own else Has(entity.spans) if recorded else Ask(entity.spans)
             yield having if role == "required" else Not(having)

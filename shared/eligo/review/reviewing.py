@@ -16,12 +16,12 @@ from eligo.meaning.families import Family, families_of
 from eligo.meaning.fields.naming import DESCRIBING
 from eligo.meaning.forms.parsing import parse_form
 from eligo.meaning.forms.printing import print_form
-from eligo.meaning.forms.types import TRUE, Form, leaves
+from eligo.meaning.forms.types import Form
 from eligo.meaning.interpreting import Meaning, meaning_of
 from eligo.review import cutting
 from eligo.review.applying import corrected
 from eligo.review.corrections import Correction, Corrections, Edit, EntityCorrection
-from eligo.review.entity_edits import names, too_wide, with_roles, without
+from eligo.review.entity_edits import emptied, placed, too_wide, unnamed, with_roles_on, without
 from eligo.review.outline import sure
 
 State = dict[Span, Correction]
@@ -149,21 +149,20 @@ class _Batch:
 
     def _correct(self, index: int, edit: Edit) -> None:
         meaning, line = self._review.meaning(index)
-        family, forms = meaning.family, list(meaning.forms)
+        family, forms, own = meaning.family, list(meaning.forms), self._review.correction(index)
         accepted = [at for at, own in enumerate(meaning.passage.lines) if edit.accept and line in own.path]
         for at in accepted:
             forms[at] = sure(forms[at])
         if edit.form is not None:
             forms[line] = parse_form(edit.form, meaning.passage, line)
         if forms[line] != meaning.forms[line]:  # Roles follow from the new form.
-            entities = self._review.correction(index).entities
-            self._set(index, entities=tuple(replace(change, role=None) for change in entities))
+            self._set(index, entities=tuple(replace(change, role=None) for change in own.entities))
             self._narrow(index, meaning, meaning.forms[line], forms[line])
         forms = self._with_entities(index, edit, replace(meaning, forms=forms))
         if edit.categories:
             self._set(index, categories=edit.categories)
-            forms[line] = TRUE if edit.categories[0].id == NONE else forms[line]
-        elif forms[line] != TRUE and [c.id for c in self._review.correction(index).categories or ()] == [NONE]:
+            forms[line] = emptied(forms[line]) if edit.categories[0].id == NONE else forms[line]
+        elif forms[line] != emptied(forms[line]) and [c.id for c in own.categories or ()] == [NONE]:
             self._set(index, categories=None)
         for at, form in enumerate(forms):
             if form != meaning.forms[at]:
@@ -181,32 +180,23 @@ class _Batch:
 
     def _with_entities(self, index: int, edit: Edit, meaning: Meaning) -> list[Form]:
         """Store the changes to entities, and give the forms that follow from them."""
-        family, passage = meaning.family, meaning.passage
-
-        def placed(entity: Entity) -> Entity:
-            spans = (passage.words.within(*span) for span in family.in_passage(entity).spans)
-            return replace(entity, spans=tuple(passage.words.span(*words) for words in spans if words[0] < words[1]))
-
+        before = {e.id: e for e in self._review.document.entities if e.criterion in meaning.family.criteria}
         roles: dict[Entity, Role] = {}
-        removed = []
+        removed, retyped = [], []
         for change in edit.entities:
-            entity = placed(self._store(index, change))
+            entity = placed(self._store(index, change), meaning)
             if not entity.spans:
                 raise InputError("An entity needs at least one word.")
             if change.removed:
                 removed.append(entity)
+            elif entity.type in DESCRIBING and entity.id in before and change.type:
+                retyped.append(placed(before[entity.id], meaning))
             elif change.role not in (None, entity.role) and change.role and entity.type not in DESCRIBING:
                 roles[entity] = change.role
-        gone = {entity.id for entity in removed}
-        kept = [
-            placed(e) for e in self._review.document.entities if e.criterion in family.criteria and e.id not in gone
-        ]
-        forms = [without(form, removed, kept, passage) for form in meaning.forms]
-        naming = {e: [at for at, f in enumerate(forms) if any(names(leaf, e) for leaf in leaves(f))] for e in roles}
-        own = [family.criteria.index(index)]
-        return [
-            with_roles(f, {e: r for e, r in roles.items() if at in (naming[e] or own)}) for at, f in enumerate(forms)
-        ]
+        gone = {entity.id for entity in (*removed, *retyped)}
+        kept = [placed(entity, meaning) for entity in before.values() if entity.id not in gone]
+        forms = [unnamed(without(form, removed, kept, meaning.passage), retyped, kept) for form in meaning.forms]
+        return with_roles_on(meaning.family.criteria.index(index), forms, roles)
 
     def _store(self, index: int, change: EntityCorrection) -> Entity:
         """Gives the entity that is changed, with its new spans and type and its old role."""
