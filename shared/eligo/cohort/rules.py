@@ -12,8 +12,9 @@ from functools import cached_property
 from eligo.cohort.account import Note
 from eligo.cohort.choices import CohortChoices
 from eligo.cohort.leaves import SEXES, Leaves, RecordTest
-from eligo.cohort.nodes import Node, Records, at_least
+from eligo.cohort.nodes import AgeRange, Node, Records, at_least
 from eligo.cohort.trial import Doubt, NotComputableError, TrialIndex, is_chosen, is_reviewed, shortened
+from eligo.cohort.unscored import unread_doubts
 from eligo.documents.criterion import DOUBTFUL_BELOW
 from eligo.documents.logic import Logic
 from eligo.documents.rules import Rules
@@ -184,7 +185,7 @@ class Translation:
         except NotComputableError as reason:
             return self._leave_out(index, str(reason))
         if not self._is_trusted(index):
-            self._weigh_context(test, path)
+            self._weigh_context(leaf, test, path)
         entity = self._trial.entities.get(leaf.entity or "")
         kept = self._choices.approximations == "keep" or index in self._on or (entity and is_chosen(entity))
         if not kept and (unsafe := [doubt for doubt in test.doubts if doubt.effect(wanted) != "widens"]):
@@ -194,11 +195,13 @@ class Translation:
         self.testable[index].append(check := TestedLeaf(index, leaf, test))
         return check
 
-    def _weigh_context(self, test: RecordTest, path: tuple[int, ...]) -> None:
+    def _weigh_context(self, leaf: Logic, test: RecordTest, path: tuple[int, ...]) -> None:
         """A long list is doubtful as a whole though most of its items are plain, so those that risk little stay."""
         if self._criteria[path[-1]].confidence is None:
             why = "its reading is unscored, since an earlier release made it: annotate the trial again"
             test.notes.append(Note("unsure", why, "either"))
+            needs_record = not test.lenient and not isinstance(test.passes, AgeRange)
+            test.doubts += unread_doubts(self._trial, self._criteria[path[-1]], leaf, needs_record=needs_record)
         for line in [line for line in (*reversed(path), *self._above(path[0])) if self._is_doubtful(line)][:1]:
             why = f"it rests on the doubtful reading of criterion {line + 1}"
             test.notes.append(Note("unsure", why, "either"))

@@ -84,13 +84,16 @@ class TrialIndex:
                 found |= {span: (same, like) for span, same, like in other_words(self.document, family)}
         return found
 
+    def tagged_qualifiers(self, entity_id: str) -> set[Span]:
+        return {span for tagged in self._tagged_qualifiers.get(entity_id, ()) for span in tagged.spans}
+
     def sought(self, criterion: Criterion, leaf: Logic, entity: Entity) -> Sought:
         """A time or result counts only where it is all of its qualifier: "not treated for a year" is no duration."""
         value = None if leaf.value is None else criterion.values[leaf.value]
         attributes, qualifiers = self._attributes[entity.id], set(leaf.qualifiers)
         if criterion.confidence is None:  # A tree that was stored before there were forms leaves them to the tagger.
-            qualifiers |= {span for tagged in self._tagged_qualifiers.get(entity.id, ()) for span in tagged.spans}
-        met = [*entity.spans, *(_extent(attribute) for attribute in (*attributes, value) if attribute)]
+            qualifiers |= self.tagged_qualifiers(entity.id)
+        met = [*entity.spans, *(extent_of(attribute) for attribute in (*attributes, value) if attribute)]
         words = {q: [w for w in restricting_words(self.document.text, q) if not is_in(w, met)] for q in qualifiers}
         unmet = {qualifier: left for qualifier, left in sorted(words.items()) if left}
         own = tuple(a for a in attributes if isinstance(a, Count | Dose) or not is_in((a.start, a.end), unmet))
@@ -101,7 +104,7 @@ class TrialIndex:
         return f"“{shortened(text_of(self.document, spans), _LONGEST_QUOTE)}”"
 
 
-def _extent(attribute: Attribute) -> Span:
+def extent_of(attribute: Attribute) -> Span:
     reference = attribute.reference_span if isinstance(attribute, Window | Duration) else None
     ends = (attribute.start, attribute.end, *(reference or ()))
     return min(ends), max(ends)

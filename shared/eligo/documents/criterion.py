@@ -69,4 +69,5 @@ class Criterion:
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
+        """So is a reading that the first release stored, which has no confidence."""
+        return self.logic is not None if self.confidence is None else self.confidence < DOUBTFUL_BELOW

@@ -49,7 +49,7 @@ class Demand:
 
     @property
     def doubtful(self) -> bool:
-        return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
+        return self.confidence is None or self.confidence < DOUBTFUL_BELOW
 
     @property
     def for_everyone(self) -> bool:

@@ -44,7 +44,8 @@ def _rows(document: Document) -> Iterator[str]:
     for index, criterion in enumerate(document.criteria):
         rule = "<br>".join("&emsp;" * depth + escape(words) for depth, words in rules.of(criterion).lines())
         if criterion.doubtful:
-            rule += f"<br><b>{_underlined(f'Check this: confidence {criterion.confidence:.2f}', 'unclear')}</b>"
+            figure = "unknown" if criterion.confidence is None else f"{criterion.confidence:.2f}"
+            rule += f"<br><b>{_underlined(f'Check this: confidence {figure}', 'unclear')}</b>"
         words = "↳ " * (criterion.parent is not None) + _marked(document.text, criterion, things[index])
         section = escape(" · ".join(filter(None, (criterion.section, criterion.arm))))
         yield f"<tr>{''.join(f'{_CELL}{cell}</td>' for cell in (index + 1, section, words, rule))}</tr>"
