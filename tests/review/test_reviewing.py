@@ -81,6 +81,28 @@ def test_a_category_alone_does_not_vouch_for_the_rule_but_no_criterion_empties_i
     assert (filed("none").form, filed("none").logic.op, filed("none").confidence) == ("True", "true", 1)
 
 
+def test_a_line_that_is_no_criterion_neither_breaks_up_its_list_nor_passes_it():
+    def marked(index):
+        return FRESH.revised(Edit(criterion=index, categories=(CategoryScore(id="none"),)))
+
+    assert (forms(marked(1))[1], marked(1).document.criteria[3].part_of) == (FORMS[1], 1)
+    assert forms(marked(4))[1] == "item(1) or item(2)"
+    assert forms(marked(6))[5] == 'has("Psoriasis")'
+    assert marked(4).revised(Edit(criterion=4, reset=True)).document == DOCUMENT
+
+
+def test_a_thing_that_is_retyped_as_a_qualifier_is_no_longer_looked_for():
+    review = FRESH.revised(Edit(criterion=3, entities=(EntityCorrection(id="T5", type="Qualifier"),)))
+    assert (forms(review)[3], len(review.document.entities)) == ('ask("anemia")', len(DOCUMENT.entities))
+
+
+def test_a_role_does_not_make_a_record_of_a_plan():
+    document = stated("Exclusion Criteria:\n* Planned [surgery:P]", "True").document
+    document = replace(document, entities=(replace(document.entities[0], planned=True),))
+    review = Review(document).revised(Edit(criterion=0, entities=(EntityCorrection(id="T1", role="forbidden"),)))
+    assert forms(review) == ['not ask("surgery")']
+
+
 def test_a_role_that_was_set_gives_way_to_a_later_form():
     review = FRESH.revised(Edit(criterion=3, entities=(EntityCorrection(id="T5", role="forbidden"),)))
     assert review.revised(Edit(criterion=3, form='has("anemia")')).document.entities[4].role == "required"
