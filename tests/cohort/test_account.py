@@ -193,6 +193,23 @@ def test_a_result_stored_before_there_was_confidence_is_flagged_and_keeps_its_qu
     assert changed.account[1].status == "review"
 
 
+@pytest.mark.parametrize(
+    ("section", "marked", "status"),
+    [
+        ("exclusion", 'Untreated {C:asthma} => not has("asthma")', "review"),
+        ("exclusion", 'Known history of {C:asthma} => not has("asthma")', "translated"),
+        ("exclusion", '{C:Asthma} or latent {C:epilepsy} => not (has("Asthma") or has("epilepsy"))', "partial"),
+        ("inclusion", 'The same rules hold for {C:asthma} => has("asthma")', "review"),
+        ("inclusion", 'Women must agree to fast => female and ask("agree to fast")', "review"),
+    ],
+)
+def test_a_stored_reading_does_not_turn_people_away_past_unread_words(vocabulary_file, section, marked, status):
+    document = trial(criteria(**{section: [marked]}))
+    stored = tuple(replace(criterion, form=None, confidence=None, reader=None) for criterion in document.criteria)
+    (cohort,) = CohortBuilder(load_linker(vocabulary_file), CohortChoices()).build(replace(document, criteria=stored))
+    assert cohort.account[0].status == status
+
+
 def test_a_substudy_does_not_take_the_place_of_the_main_study(build):
     cohorts = build("Inclusion Criteria:\n\n* {C:Asthma}\n\nCriteria for the imaging substudy:\n\n* {C:Anemia}")
     assert [(bool(c.arm), len(c.expression["InclusionRules"])) for c in cohorts] == [(False, 1), (True, 2)]

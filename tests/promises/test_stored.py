@@ -168,6 +168,15 @@ def test_each_kind_of_correction_still_applies(site, recorded):
     assert "g/dL" in site.get(f"/jobs/{job_id}/thresholds", measure="hemoglobin").text
 
 
+def test_a_stored_reading_is_not_shown_as_a_sure_one(site, recorded):
+    job_id = recorded["jobs"]["annotate"]["job"]["id"]
+    rows = parsed("csv", site.result(job_id, "csv", corrections="only").lstrip("\ufeff"))
+    assert {row["check"] for row in rows} == {"true"}
+    assert "needs a look" in site.get(f"/jobs/{job_id}/trials/2").text
+    counted = json.loads(site.result(site.run("thresholds", {"job": job_id, "measure": "hemoglobin"})["id"], "json"))
+    assert counted["doubtful"] == counted["trials"] == 2
+
+
 @on_each_database
 def test_a_new_correction_stands_beside_the_old_ones(site, recorded):
     job_id = recorded["jobs"]["annotate"]["job"]["id"]
