@@ -18,7 +18,7 @@ def read_limit(typed: str) -> Range:
     """Such as ">= 9 g/dL", "7 to 10" or "≤ 2.5 x ULN". Its `unit` is None if none was typed."""
     with suppress(InputError):
         return parse_range(typed)
-    amount = _amount("Level", typed)
+    amount = _amount("Hemoglobin", typed)  # Any test would do, but no name of a scale, which takes a range as its own.
     if amount is None or (value := binding.range_of(amount)) is None:
         raise InputError(f"“{typed[:40]}” is not one limit, such as >= 9 g/dL, 7 to 10 or <= 2.5 x ULN.")
     return replace(value, unit=None if value.relative_to else amount.unit)
@@ -48,7 +48,7 @@ def typed_limit(value: Range) -> str:
     """What `read_limit` reads as this range, but for its unit."""
     if value.low is not None and value.high is not None and value.low_inclusive and value.high_inclusive:
         return (
-            phrase_number(value.low)
+            f"= {phrase_number(value.low)}"
             if value.low == value.high
             else f"{phrase_number(value.low)} to {phrase_number(value.high)}"
         )
