@@ -9,6 +9,7 @@ from eligo.documents.logic import Logic
 from eligo.review.corrections import Edit
 from eligo.review.reviewing import Review
 from eligo.review.stored import stored_review
+from eligo.tagger.training.form_examples import form_examples
 from tests.meaning.stated import Stated, exclusion, inclusion
 
 REMOVED, ALLOWED = {"removed": True}, {"role": "allowed"}
@@ -89,3 +90,11 @@ def test_items_that_were_applied_to_nobody_stay_so_when_one_is_corrected():
     review = stored_review(document, {"entities": {"T2": {"type": "Device"}}}, author="", at=0)
     assert [criterion.part_of for criterion in review.document.criteria] == [None, 0, 0]
     assert {leaf.op for leaf in review.document.criteria[0].logic.leaves()} == {"text"}
+
+
+def test_a_stored_reading_teaches_the_reader_only_once_it_is_accepted():
+    document = formless(exclusion("[Asthma]", 'not has("Asthma")'))
+    review = stored_review(document, {"categories": {"0": [{"id": "allergy"}]}}, author="", at=0)
+    assert list(form_examples(review.document)) == []
+    [example] = form_examples(review.revised(Edit(criterion=0, accept=True)).document)
+    assert not example.guessed

@@ -96,7 +96,8 @@ def _read(trial: TrialIndex, criterion: Criterion, leaf: Logic) -> Iterator[Span
     for own in (c.logic or leaf).leaves():
         yield from (*_place(trial, own), *filter(None, [own.span]))
     yield from map(extent_of, (*c.values, *c.windows, *c.durations, *c.counts, *c.doses, *c.results))
-    yield from ((part.start, part.end) for part in (*c.exemptions, *c.applies_to))
+    yield from ((part.start, part.end) for part in c.exemptions)
+    yield from ((part.start, part.end) for part in c.applies_to)
     yield from (*leaf.qualifiers, *trial.tagged_qualifiers(leaf.entity or ""))
     for entity in (e for e in trial.entities.values() if c.start <= e.start < c.end):
         yield from filter(None, (entity.role_cue, entity.negation_cue))

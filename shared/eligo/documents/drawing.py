@@ -38,7 +38,7 @@ def draw(document: Document) -> str:
 
 
 def _rows(document: Document) -> Iterator[str]:
-    rules, things = Rules(document), defaultdict(list)
+    rules, things = Rules(document), defaultdict[int | None, list[Entity]](list)
     for entity in document.entities:
         things[entity.criterion] += [entity] if entity.type in MAIN_TYPES else []
     for index, criterion in enumerate(document.criteria):

@@ -77,7 +77,8 @@ def _with_forms(document: Document, corrections: Sequence[Correction]) -> Docume
         if any(own.start < end and start < own.end for own in corrections):
             meaning = meaning_of(document, family)
             for line, index in enumerate(family.criteria):
-                criteria[index] = replace(criteria[index], form=print_form(meaning.forms[line], meaning.passage, line))
+                form = print_form(meaning.forms[line], meaning.passage, line)
+                criteria[index] = replace(criteria[index], form=form, reader=criteria[index].reader or "bundled")
     return replace(document, criteria=tuple(criteria))
 
 

@@ -29,8 +29,11 @@ class FormExample:
 def form_examples(document: Document) -> Iterator[FormExample]:
     """A passage teaches nothing if its section is unknown, or its form is missing or `unsure` anywhere."""
     for family in families_of(document):
-        written = [document.criteria[index].form for index in family.criteria]
-        if written[0] is None or family.outline.section == "unknown":
+        own = [document.criteria[index] for index in family.criteria]
+        written = [criterion.form for criterion in own]
+        # These come from the first release's rules, and nobody has accepted them.
+        is_unscored = any(criterion.reader == "bundled" and criterion.confidence is None for criterion in own)
+        if written[0] is None or family.outline.section == "unknown" or is_unscored:
             continue
         passage = read_passage(family.outline)
         try:
@@ -50,7 +53,6 @@ def form_examples(document: Document) -> Iterator[FormExample]:
         if 0 < len(passage.words) <= MOST_WORDS and not any(place.unsure for place in places(label.forms[0])):
             # Entities from brat or another tool do not say what is negated.
             entities = placed_entities(document, family) if document.versions else ()
-            own = (document.criteria[index] for index in family.criteria)
             guessed = any(criterion.reader == "bundled" and criterion.confidence != 1 for criterion in own)
             yield FormExample(
                 trial=trial_of(document.id), passage=passage, label=label, entities=entities, guessed=guessed
