@@ -9,7 +9,7 @@ from eligo.documents.cleaning import clean
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
-from eligo.documents.phrasing import MAIN_TYPES
+from eligo.documents.phrasing import MAIN_TYPES, confidence_figure
 from eligo.documents.rules import Rules
 
 # Each role has a sign as well as a colour, and the colours suit dark themes too.
@@ -44,7 +44,7 @@ def _rows(document: Document) -> Iterator[str]:
     for index, criterion in enumerate(document.criteria):
         rule = "<br>".join("&emsp;" * depth + escape(words) for depth, words in rules.of(criterion).lines())
         if criterion.doubtful:
-            figure = "unknown" if criterion.confidence is None else f"{criterion.confidence:.2f}"
+            figure = "unknown" if criterion.confidence is None else confidence_figure(criterion.confidence)
             rule += f"<br><b>{_underlined(f'Check this: confidence {figure}', 'unclear')}</b>"
         words = "↳ " * (criterion.parent is not None) + _marked(document.text, criterion, things[index])
         section = escape(" · ".join(filter(None, (criterion.section, criterion.arm))))

@@ -11,6 +11,11 @@ MAIN_TYPES = ("Condition", "Device", "Drug", "Measurement", "Observation", "Pers
 FROM_NOW = {"before": "the last", "after": "the next", "around": "the last or next"}
 
 
+def confidence_figure(confidence: float) -> str:
+    """Rounded down, so that a model's reading never shows as 1.00, nor a doubtful one as 0.80."""
+    return f"{int(confidence * 100 + 1e-6) / 100:.2f}"
+
+
 def phrased_attributes(criterion: Criterion) -> Iterator[tuple[Attribute, str]]:
     yield from ((value, phrase_value(value)) for value in criterion.values)
     yield from ((result, result.outcome) for result in criterion.results)

@@ -8,6 +8,7 @@ from eligo.cohort.trial import is_chosen, is_reviewed
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.logic import Logic
+from eligo.documents.phrasing import confidence_figure
 from eligo.documents.quantities import Result, Value
 from eligo.lexicon.things import find, is_kind_of
 from eligo.meaning.conflicts import registry_years
@@ -102,7 +103,7 @@ class Checks:
         which = "it" if index + 1 == check.number else f"criterion {index + 1}"
         if criterion.confidence is None:
             return f"Check this: {which} was read with no confidence."
-        return f"Check this: {which} was read with a confidence of {math.floor(criterion.confidence * 100) / 100:.2f}."
+        return f"Check this: {which} was read with a confidence of {confidence_figure(criterion.confidence)}."
 
     def _doubt_from_around(self, index: int, check: CriterionCheck) -> str:
         """An item of a misread lead-in may be one way among several, and "women must…" may be read as "women"."""

@@ -14,7 +14,7 @@ from eligo.documents.cleaning import clean
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
-from eligo.documents.phrasing import MAIN_TYPES
+from eligo.documents.phrasing import MAIN_TYPES, confidence_figure
 from eligo.documents.rules import Rule, Rules
 
 _DEEPEST = 8
@@ -72,5 +72,5 @@ def _rule(rule: Rule) -> Group:
 
 
 def _confidence(criterion: Criterion) -> Text:
-    figure = "" if criterion.confidence is None else f"{criterion.confidence:.2f}"
+    figure = "" if criterion.confidence is None else confidence_figure(criterion.confidence)
     return Text(f"{figure}\ncheck", "bold yellow") if criterion.doubtful else Text(figure)

@@ -1,12 +1,12 @@
 """Each criterion of two versions as the same, changed, added or removed, and what that does to who may enrol."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from eligo.documents.document import Document
+from eligo.documents.phrasing import confidence_figure
 from eligo.meaning.forms.types import AtLeast, Form, If, Item, Unsure, leaves, places
 from eligo.meaning.vocabulary.numbers import FUNCTION_WORDS
 from eligo.review.amendments.claims import key_of
@@ -141,7 +141,7 @@ class _Comparison:
         guessed = any(place.unsure for place in places(meaning.forms[line]))
         if criterion.doubtful or guessed or criterion.confidence is None:
             own = criterion.confidence
-            figure = "no known confidence" if own is None else f"confidence {math.floor(own * 100) / 100:.2f}"
+            figure = "no known confidence" if own is None else f"confidence {confidence_figure(own)}"
             yield f"Criterion {index + 1} of the {self._names[version]} version was read with {figure}."
 
     def _lone(self, version: Version, index: int) -> Difference:
