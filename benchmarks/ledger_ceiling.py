@@ -19,7 +19,7 @@ from eligo.annotation.components import ComponentFiles
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.annotating import CHUNK_CHARACTERS, warm_up
+from eligo.jobs.annotation_steps import CHUNK_CHARACTERS, warm_up
 from eligo.store.indexing import index_rows
 from tests.running import Deployment, Postgres, Redis
 from tests.service import rigged

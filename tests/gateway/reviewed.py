@@ -47,7 +47,7 @@ def stated_job(http, work, ids=("a", "b")):
     documents = [{"id": id, "text": annotated(id).text} for id in ids]
     job = http.post("/v1/jobs/annotate", json={"documents": documents}).json["id"]
     annotator = SimpleNamespace(annotate=lambda document, *_, **__: annotated(document.id))
-    with patch("eligo.jobs.annotating.annotator_for", return_value=annotator):
+    with patch("eligo.jobs.annotation_steps.annotator_for", return_value=annotator):
         work(job)
     return job
 

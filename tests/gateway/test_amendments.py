@@ -38,7 +38,7 @@ def stated_readings(monkeypatch):
         known = {own.text.strip(): own for own in (OLD, NEW)}.get(document.text.replace("\r", "").strip())
         return replace(known, id=document.id) if known else replace(document, status="error", error="Too long.")
 
-    monkeypatch.setattr("eligo.jobs.annotating.annotator_for", lambda *_: SimpleNamespace(annotate=annotate))
+    monkeypatch.setattr("eligo.jobs.annotation_steps.annotator_for", lambda *_: SimpleNamespace(annotate=annotate))
 
 
 def given(**texts):

@@ -264,7 +264,7 @@ def test_an_accepted_suggestion_is_a_site_override_for_later_trials(http, work, 
     def annotator_for(files, settings):
         return SimpleNamespace(annotate=lambda *_: load_components(files, settings.cache).linker.link(document))
 
-    monkeypatch.setattr("eligo.jobs.annotating.annotator_for", annotator_for)
+    monkeypatch.setattr("eligo.jobs.annotation_steps.annotator_for", annotator_for)
 
     def annotated():
         body = {"id": "a", "text": document.text}

@@ -60,7 +60,7 @@ def job(http, work):
 
     documents = [{"id": id, "text": "\n".join(lines)} for id, lines in TRIALS.items()]
     job = http.post("/v1/jobs/annotate", json={"documents": documents, "title": "Two trials"}).json["id"]
-    with patch("eligo.jobs.annotating.annotator_for", return_value=SimpleNamespace(annotate=annotate)):
+    with patch("eligo.jobs.annotation_steps.annotator_for", return_value=SimpleNamespace(annotate=annotate)):
         work(job)
     return job
 

@@ -40,7 +40,7 @@ if __name__ == "__main__":
     eligo.jobs.__path__.append(KINDS_FOLDER)
     registry.KINDS += ("sleep",)
     if os.environ.get("RIGGED_WITHOUT_MODELS"):
-        sys.modules["eligo.jobs.annotating"] = types.SimpleNamespace(warm_up=lambda settings: None)
+        sys.modules["eligo.jobs.annotation_steps"] = types.SimpleNamespace(warm_up=lambda settings: None)
     elif "worker" in sys.argv:
         poison_the_annotator()
     from eligo.cli.main import main

@@ -32,7 +32,7 @@ def vocabularies() -> list[Resource]:
     return list(filter(_is_omop, list_resources(database(), caller(), "lexicon", Paging(limit=100)).items))
 
 
-class Choices:
+class EditorChoices:
     """For the trial at a position of an annotate job. `original` is the model's output."""
 
     def __init__(self, job_id: str, position: int, original: Document) -> None:

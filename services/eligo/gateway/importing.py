@@ -10,9 +10,9 @@ from eligo.core.errors import InputError
 from eligo.documents.document import Document
 from eligo.formats.reading import read_documents
 from eligo.gateway.backend import database
-from eligo.gateway.choosing import Choices
+from eligo.gateway.choosing import EditorChoices
 from eligo.gateway.reviews import load_review, save_edits
-from eligo.jobs.annotated import annotated_documents
+from eligo.jobs.annotation_outputs import annotated_documents
 from eligo.review.exported import edits_in, passed_over
 from eligo.store.jobs import Job
 from eligo.store.results import StoredResult
@@ -29,7 +29,7 @@ def import_edits(job: Job, file: FileStorage | None) -> dict[str, int]:
         review = load_review(job.id, position)
         planned[position] = edits = edits_in(export, review)
         fixed += len(passed_over(export, review))
-        choices = Choices(job.id, position, review.original)
+        choices = EditorChoices(job.id, position, review.original)
         try:
             for entity_type in {change.type for edit in edits for change in edit.entities if change.type}:
                 choices.entity_type(entity_type)

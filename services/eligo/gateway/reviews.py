@@ -8,11 +8,11 @@ import msgspec
 
 from eligo.core.errors import ConflictError, NotFoundError
 from eligo.gateway.backend import caller, database
-from eligo.jobs.annotated import review_of
+from eligo.jobs.annotation_outputs import review_of
 from eligo.jobs.revising import revise, write_review
 from eligo.review.corrections import Correction, Edit
 from eligo.review.reviewing import Review
-from eligo.store.corrections import Event, corrections_of, history, model_output, revising
+from eligo.store.corrections import HistoryEntry, corrections_of, history, model_output, revising
 from eligo.store.paging import Paging
 
 
@@ -35,7 +35,7 @@ def save_review(
         return revise(trial, original, change, action)
 
 
-def undo(job_id: str, number: int) -> Event:
+def undo(job_id: str, number: int) -> HistoryEntry:
     if not (found := history(database(), job_id, Paging(1), number=number).items):
         raise NotFoundError(f"The history of job {job_id} has no entry {number}.")
     [event] = found

@@ -13,7 +13,14 @@ from sklearn.model_selection import GroupKFold
 
 from eligo.categories.arrays import Sparse
 from eligo.categories.choices import MAX_CATEGORIES, PAPER_LEARNERS, Learner, Recipe
-from eligo.categories.report import CategoryScores, CurvePoint, FeatureComparison, LearningCurve, PairedTest, Validation
+from eligo.categories.report import (
+    ClassifierScores,
+    CurvePoint,
+    FeatureComparison,
+    LearningCurve,
+    PairedTest,
+    Validation,
+)
 from eligo.categories.training import Fitted, fit
 from eligo.core.errors import InputError
 from eligo.evaluation.category_scores import score_label_sets, score_labels
@@ -138,7 +145,7 @@ class Experiment:
             for recipe, curve in points.items()
         ]
 
-    def _pooled(self, folds: Sequence[FoldRun]) -> CategoryScores:
+    def _pooled(self, folds: Sequence[FoldRun]) -> ClassifierScores:
         answers = {run.fold: iter(run.predicted) for run in folds}
         return score(self.labels, [next(answers[fold]) for fold in self.fold_of])
 
@@ -147,10 +154,10 @@ def predict_labels(fitted: Fitted, counts: Sparse) -> list[list[str]]:
     return [[category for category, _ in scored] for scored in fitted.predict(counts)]
 
 
-def score(gold: Labels, predicted: Labels) -> CategoryScores:
+def score(gold: Labels, predicted: Labels) -> ClassifierScores:
     main = score_labels([labels[0] for labels in gold], [labels[0] for labels in predicted])
     several = any(len(labels) > 1 for labels in predicted)
-    return CategoryScores(main=main, all_labels=score_label_sets(gold, predicted).micro if several else None)
+    return ClassifierScores(main=main, all_labels=score_label_sets(gold, predicted).micro if several else None)
 
 
 def compare_representations(validations: Sequence[Validation]) -> list[FeatureComparison]:

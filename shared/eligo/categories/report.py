@@ -9,7 +9,7 @@ from eligo.evaluation.scores import Score
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class CategoryScores:
+class ClassifierScores:
     """`main` judges the main category. `all_labels` is the micro average over every label, if several were given."""
 
     main: LabelScores
@@ -23,7 +23,7 @@ class Validation:
     classifier: Learner
     features: Representation
     balance: Balance
-    scores: CategoryScores
+    scores: ClassifierScores
     feature_count: int
     train_seconds: float
     predict_seconds: float
@@ -88,7 +88,7 @@ class TrainingReport:
     categories: dict[str, int]
     warnings: list[str]
     validations: list[Validation]
-    test: CategoryScores | None
+    test: ClassifierScores | None
     by_classifier: PairedTest | None
     by_category: list[FeatureComparison]
     curves: list[LearningCurve]

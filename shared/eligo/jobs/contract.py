@@ -125,7 +125,7 @@ class Revisable(Protocol):
     def record(self, action: str, *, start: int, text: str, old: Any, new: Any) -> None: ...
 
 
-class Result(Protocol):
+class JobResult(Protocol):
     """What a job's steps have left."""
 
     @property
@@ -154,11 +154,11 @@ class ResultFormat:
 
     media_type: str
     extension: str
-    render: Callable[[Result, Any], Iterator[bytes]]
+    render: Callable[[JobResult, Any], Iterator[bytes]]
     offered: Callable[[Payload, Payload], bool] = lambda options, summary: True
 
 
-class Context(Result, Protocol):
+class Context(JobResult, Protocol):
     """A running step's reach: its job's sources and outputs so far, and the store."""
 
     @property
@@ -186,7 +186,7 @@ class Context(Result, Protocol):
     def files(self, source: str = "input") -> AbstractContextManager[Sequence[tuple[str, Path]]]:
         """The name and a local copy of each uploaded file of a source, for files that hold no documents."""
 
-    def earlier(self, source: str = "input") -> Result | None:
+    def earlier(self, source: str = "input") -> JobResult | None:
         """The finished job that the source names, if it names one."""
 
     def resource(self, option: str) -> Resource | None:

@@ -8,13 +8,13 @@ import msgspec
 
 from eligo.comparing.profiles import VERSION, Profile
 from eligo.core.errors import ConflictError
-from eligo.jobs.contract import Context, Result
+from eligo.jobs.contract import Context, JobResult
 
 Record = TypeVar("Record")
 _RECORDS_IN_A_FILE = 500
 
 
-def kept_profiles(job: Result) -> Iterator[Profile]:
+def kept_profiles(job: JobResult) -> Iterator[Profile]:
     return kept(job, "keep_profiles", list[Profile])
 
 
@@ -26,7 +26,7 @@ def keep(context: Context, records: Iterator[object]) -> bytes:
     return msgspec.json.encode({"version": VERSION, "files": files})
 
 
-def kept(job: Result, stage: str, shape: type[list[Record]]) -> Iterator[Record]:
+def kept(job: JobResult, stage: str, shape: type[list[Record]]) -> Iterator[Record]:
     listed = msgspec.json.decode(next(job.outputs(stage), b"{}"))
     if listed.get("version") != VERSION:
         raise ConflictError(f"Another release counted job {job.id}. Download its result, or count again.")

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from eligo.documents.document import Document
-from eligo.jobs.annotated import review_of
+from eligo.jobs.annotation_outputs import review_of
 from eligo.jobs.contract import Revisable
 from eligo.review.corrections import Correction
 from eligo.review.cutting import index_at

@@ -16,8 +16,8 @@ from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_all
 from eligo.formats.registry_api import fetch_documents
 from eligo.formats.source import printable
-from eligo.jobs.annotated import reviews_of
-from eligo.jobs.contract import Resource, Result, Shelf
+from eligo.jobs.annotation_outputs import reviews_of
+from eligo.jobs.contract import JobResult, Resource, Shelf
 from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.claims import Claim, hold_file, record_checkpoint, report_progress
@@ -113,7 +113,7 @@ class StepContext(StoredResult):
                 raise InputError("This job reads uploaded files, not a job's result or NCT ids.")
             yield [(name, self.path(digest)) for name, digest in self._sources[source].files]
 
-    def earlier(self, source: str = "input") -> Result | None:
+    def earlier(self, source: str = "input") -> JobResult | None:
         if not self.has(source) or (job_id := self._sources[source].job) is None:
             return None
         with self._database.read() as sql:

@@ -23,7 +23,7 @@ _LONGEST_QUOTE = 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Event:
+class HistoryEntry:
     """One entry of a job's history. `start` is the offset of the criterion that says `text`.
 
     Putting the corrections `old` back in the place of `new` undoes it.
@@ -63,7 +63,7 @@ def correction_state(database: Database, job_id: str) -> tuple[int, float | None
     return count, latest
 
 
-def history(database: Database, job_id: str, paging: Paging, **equal: Any) -> Page[Event]:
+def history(database: Database, job_id: str, paging: Paging, **equal: Any) -> Page[HistoryEntry]:
     """Newest first, the entries whose fields have these values."""
     entries = select(reviews).filter_by(job=job_id, **equal)
     with database.read() as sql:
@@ -113,5 +113,5 @@ def _stored(sql: Connection, job_id: str, **equal: int) -> dict[int, StoredCorre
     return {row.trial: StoredCorrections(row.changes, row.author, row.changed_at) for row in rows}
 
 
-def _event(row: Row[Any]) -> Event:
-    return Event(**{field.name: getattr(row, field.name) for field in fields(Event)})
+def _event(row: Row[Any]) -> HistoryEntry:
+    return HistoryEntry(**{field.name: getattr(row, field.name) for field in fields(HistoryEntry)})

@@ -13,7 +13,7 @@ DOUBTFUL = (criteria.c.confidence >= 0) & (criteria.c.confidence < DOUBTFUL_BELO
 _ORDER = (criteria.c.confidence, criteria.c.trial, criteria.c.criterion)
 
 
-class Place(NamedTuple):
+class QueuePlace(NamedTuple):
     confidence: float
     trial: int
     criterion: int
@@ -31,13 +31,13 @@ class Progress:
 
 
 def waiting(
-    database: Database, job_id: str, trial: int | None, *, after: Place | None = None, most: int = 1
-) -> list[Place]:
+    database: Database, job_id: str, trial: int | None, *, after: QueuePlace | None = None, most: int = 1
+) -> list[QueuePlace]:
     """Of one trial, or of all. Accepting a lead-in accepts its items, so it waits until none of them needs a look."""
     query = select(*_ORDER).where(*_scope(job_id, trial)).filter_by(accepted=False, held=False)
     query = query.order_by(*_ORDER).limit(most)
     with database.read() as sql:
-        return [Place(*row) for row in sql.execute(query.where(tuple_(*_ORDER) > after) if after else query)]
+        return [QueuePlace(*row) for row in sql.execute(query.where(tuple_(*_ORDER) > after) if after else query)]
 
 
 def progress(database: Database, job_id: str, trial: int | None) -> Progress:

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from eligo.core.errors import ConflictError, InputError
 from eligo.documents.document import Document
-from eligo.jobs.annotated import corrected_documents
+from eligo.jobs.annotation_outputs import corrected_documents
 from eligo.jobs.contract import ResultFormat, WithCorrections
 from eligo.jobs.registry import formats_of, kind_named
 from eligo.jobs.request import parse_options

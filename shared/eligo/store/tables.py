@@ -43,7 +43,7 @@ class AnyText(TypeDecorator[str]):
         return storable(value)
 
 
-class Words(TypeDecorator[list[str]]):
+class WordsColumn(TypeDecorator[list[str]]):
     """A text's words in their order, as each database's full-text search takes them. They are never read back."""
 
     impl = Text
@@ -237,7 +237,7 @@ criterion_words = Table(
     Column("job", ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False),
     Column("trial", Integer, nullable=False),
     Column("criterion", Integer, nullable=False),
-    Column("words", Words, nullable=False),
+    Column("words", WordsColumn, nullable=False),
     Index("words_of_a_trial", "job", "trial", "criterion"),
 )
 

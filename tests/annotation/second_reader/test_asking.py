@@ -181,7 +181,7 @@ def test_a_step_that_is_run_again_without_the_cache_keeps_its_answers(site, monk
     trials = [{"id": "a", "text": "Exclusion Criteria:\n* Gout"}]
     with closing(open_database(Settings.from_environment())) as database, monkeypatch.context() as once:
         job, _ = submit(database, OPERATOR, parse_request("annotate", {"documents": trials}), local=True)
-        once.setattr("eligo.jobs.annotating.Counter", fail_once)
+        once.setattr("eligo.jobs.annotation_steps.Counter", fail_once)
         while waiting := queued_steps(database, job):
             run_step(database, claim_step(database, waiting[0], "test"))
         (document,) = StoredResult(database, job, "annotate").annotated("ignore")

@@ -37,7 +37,7 @@ def test_a_server_prints_what_a_local_run_prints(service, tmp_path, format_name)
 def test_a_text_reads_the_same_whatever_its_chunk_or_process(tmp_path, monkeypatch):
     documents = trials(40)
     forward = eligo("annotate", as_jsonl(tmp_path / "in.jsonl", documents), "--format", "jsonl", "--jobs", 1)
-    monkeypatch.setattr("eligo.jobs.annotating.CHUNK_CHARACTERS", 1)
+    monkeypatch.setattr("eligo.jobs.annotation_steps.CHUNK_CHARACTERS", 1)
     backward = eligo("annotate", as_jsonl(tmp_path / "in.jsonl", documents[::-1]), "--format", "jsonl", "--jobs", 2)
     assert len(forward.stdout.splitlines()) == 40
     assert backward.stdout.splitlines()[::-1] == forward.stdout.splitlines()

@@ -43,7 +43,7 @@ class Child:
         slot.pid, slot.ready = os.getpid(), False
         self._take_over_scratch()
         # onnxruntime and QuickUMLS hang or go wrong in a process forked after they were used.
-        from eligo.jobs.annotating import warm_up
+        from eligo.jobs.annotation_steps import warm_up
 
         # A child that took steps without its models would fail them faster than the healthy ones could take them.
         while not slot.ready:

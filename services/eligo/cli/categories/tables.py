@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from eligo.categories.choices import LEARNER_NAMES, REPRESENTATION_NAMES
 from eligo.categories.clustering.summary import Cut
 from eligo.categories.prevalence import Frequency, Prevalence
-from eligo.categories.report import CategoryScores, PairedTest, TrainingReport
+from eligo.categories.report import ClassifierScores, PairedTest, TrainingReport
 from eligo.cli.showing.terminal import printable
 from eligo.documents.phrasing import counted
 
@@ -153,7 +153,7 @@ def _number(value: float | None) -> str:
     return "–" if value is None else f"{value:.3f}"
 
 
-def _averages(scores: CategoryScores) -> list[str]:
+def _averages(scores: ClassifierScores) -> list[str]:
     means = (scores.main.macro, scores.main.weighted)
     return [_number(value) for mean in means for value in (mean.precision, mean.recall, mean.f1)]
 

@@ -16,7 +16,7 @@ from eligo.gateway import reviews
 from eligo.gateway.api.requests import fields_of
 from eligo.gateway.api.schemas import PagingSchema, page_schema, page_view
 from eligo.gateway.backend import database
-from eligo.gateway.choosing import Choices
+from eligo.gateway.choosing import EditorChoices
 from eligo.gateway.importing import import_edits
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.reviews import load_review, save_edits
@@ -111,7 +111,7 @@ def correct_criterion(body: Json, job_id: str, trial: int, criterion: int) -> Js
     """Correct, accept, split or join a criterion."""
     job, change = succeeded_job(job_id, "annotate"), parse_options(body, CriterionChange)
     review = load_review(job.id, trial - 1)
-    choices = Choices(job.id, trial - 1, review.original)
+    choices = EditorChoices(job.id, trial - 1, review.original)
     edit = _edit(change, review, criterion - 1, choices)
     preview = review.revised(edit)
     if change.preview:
@@ -145,7 +145,7 @@ def undo_correction(job_id: str, number: int) -> Json:
     return _event(reviews.undo(succeeded_job(job_id, "annotate").id, number))
 
 
-def _edit(change: CriterionChange, review: Review, index: int, choices: Choices) -> Edit:
+def _edit(change: CriterionChange, review: Review, index: int, choices: EditorChoices) -> Edit:
     if change.join and change.split is not None:
         raise InputError("Split a criterion or join it, but not both at once.")
     known = {entity.id: entity for entity in review.document.entities}
@@ -198,5 +198,5 @@ def _trial(review: Review) -> Json:
     return {"id": document.id, "criteria": criteria}
 
 
-def _event(event: corrections.Event) -> Json:
+def _event(event: corrections.HistoryEntry) -> Json:
     return asdict(event) | {"trial": event.trial + 1, "made_at": timestamp(event.made_at)}

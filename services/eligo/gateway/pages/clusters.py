@@ -19,7 +19,7 @@ from eligo.gateway.pages.browsing import result_of, see_job, succeeded_job
 from eligo.gateway.pages.controls import controls_for
 from eligo.gateway.pages.dendrogram import top_of
 from eligo.gateway.pages.forms import WHOLE_FORM, Errors, start_once
-from eligo.gateway.pages.naming import Named, check_names, typed_names
+from eligo.gateway.pages.naming import NamedCluster, check_names, typed_names
 from eligo.jobs.cluster.options import ClusterOptions
 from eligo.jobs.cluster.results import saved_by
 from eligo.jobs.scheme.options import SchemeOptions
@@ -36,7 +36,7 @@ class _Typed:
     """What a person has typed, over all cuts of a tree. A cluster's id means the same criteria in each."""
 
     name: str = ""
-    clusters: dict[int, Named] = field(default_factory=dict)
+    clusters: dict[int, NamedCluster] = field(default_factory=dict)
 
 
 class _Clusters:
@@ -49,7 +49,7 @@ class _Clusters:
         self.typed = msgspec.convert(typed_for(database(), job.id) or {}, _Typed, str_keys=True)
         self.held = _names_held(self.tree, self.listed, self.typed.clusters)
 
-    def named(self, cluster: Cluster) -> Named | None:
+    def named(self, cluster: Cluster) -> NamedCluster | None:
         """What was typed for it, or in another cut for most of its criteria."""
         most = (named for named, size in self.held[cluster.id].items() if 2 * size > cluster.size)
         return self.typed.clusters.get(cluster.id) or next(most, None)
@@ -58,7 +58,7 @@ class _Clusters:
         """A suggested name that was left alone is not kept: another cut suggests its own."""
         sent = typed_names(request.form.getlist("cluster"))
         rows = ((each, sent[str(each.id)]) for each in self.listed.values() if str(each.id) in sent)
-        changed = {each.id: row for each, row in rows if row != (self.named(each) or Named(each.name))}
+        changed = {each.id: row for each, row in rows if row != (self.named(each) or NamedCluster(each.name))}
         return _Typed(name=request.form.get("name", self.typed.name)[:200], clusters=self.typed.clusters | changed)
 
     @property
@@ -122,7 +122,7 @@ def _keep_form(job: Job) -> Any:
     return typed
 
 
-def _naming(rows: Mapping[str, Named]) -> dict[str, Any]:
+def _naming(rows: Mapping[str, NamedCluster]) -> dict[str, Any]:
     categories: dict[str, list[int]] = defaultdict(list)
     groups: dict[str, list[str]] = defaultdict(list)
     for cluster, (name, group, dropped) in rows.items():
@@ -134,10 +134,10 @@ def _naming(rows: Mapping[str, Named]) -> dict[str, Any]:
 
 
 def _names_held(
-    tree: ClusterTree, listed: Mapping[int, Cluster], typed: Mapping[int, Named]
-) -> dict[int, Counter[Named]]:
+    tree: ClusterTree, listed: Mapping[int, Cluster], typed: Mapping[int, NamedCluster]
+) -> dict[int, Counter[NamedCluster]]:
     """For each listed cluster, how many of its criteria were given each name."""
-    held: dict[int, Counter[Named]] = {cluster: Counter() for cluster in listed}
+    held: dict[int, Counter[NamedCluster]] = {cluster: Counter() for cluster in listed}
     for cluster, named in zip(tree.assign(listed), tree.assign(typed), strict=True):
         if cluster is not None and named is not None:
             held[cluster][typed[named]] += 1

@@ -10,7 +10,7 @@ from eligo.categories.builtin import CATEGORIES, NONE
 from eligo.gateway.backend import database
 from eligo.gateway.pages.browsing import Pager, succeeded_job
 from eligo.gateway.pages.unread import unread_of
-from eligo.jobs.annotated import why_unread
+from eligo.jobs.annotation_outputs import why_unread
 from eligo.store import search
 from eligo.store.corrections import correction_state, model_output
 from eligo.store.database import Database

@@ -7,7 +7,7 @@ from eligo.categories.clustering.tree import ClusterTree
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class TreePoint:
     distance: float
     row: float
 
@@ -17,7 +17,7 @@ class Dendrogram:
     """`rows` are the clusters from top to bottom. Each fork is its two branches' ends and the distance of the merge."""
 
     rows: list[int]
-    forks: list[tuple[Point, Point, float]]
+    forks: list[tuple[TreePoint, TreePoint, float]]
     nearest: float
     farthest: float
 
@@ -37,9 +37,9 @@ def top_of(tree: ClusterTree, clusters: Collection[int]) -> Dendrogram:
     rows = [cluster for branch in under.values() for cluster in branch]
     distances = [distance for _, _, distance in joins.values()] or [1.0]
     nearest = min(distances) - 0.1 * (max(distances) - min(distances) or 1)
-    ends = {cluster: Point(nearest, row) for row, cluster in enumerate(rows)}
+    ends = {cluster: TreePoint(nearest, row) for row, cluster in enumerate(rows)}
     forks = []
     for node, (left, right, distance) in joins.items():
         forks.append((ends[left], ends[right], distance))
-        ends[node] = Point(distance, (ends[left].row + ends[right].row) / 2)
+        ends[node] = TreePoint(distance, (ends[left].row + ends[right].row) / 2)
     return Dendrogram(rows=rows, forks=forks, nearest=nearest, farthest=max(distances))

@@ -9,7 +9,7 @@ from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.corpus import asked_query
 from eligo.gateway.pages.reports import cohort_report
 from eligo.gateway.pages.sources import PASTED
-from eligo.jobs.annotated import review_of
+from eligo.jobs.annotation_outputs import review_of
 from eligo.jobs.registry import formats_of
 from eligo.store.corrections import corrections_of, model_output
 from eligo.store.jobs import Job, get_job

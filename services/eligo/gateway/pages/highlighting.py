@@ -25,14 +25,14 @@ class Stroke:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class UnbrokenText:
     """Text within which a line need not break. `lanes` runs from the one nearest the text."""
 
     text: str
     lanes: Sequence[Stroke | None]
 
 
-def lay_out(source: str, criterion: Criterion, entities: Sequence[Entity]) -> list[Piece]:
+def lay_out(source: str, criterion: Criterion, entities: Sequence[Entity]) -> list[UnbrokenText]:
     cleaned = clean(source, criterion.start, criterion.end)
     text = cleaned.text
     spans = {entity.id: [cleaned.from_source(*span) for span in entity.spans] for entity in entities}
@@ -57,4 +57,4 @@ def lay_out(source: str, criterion: Criterion, entities: Sequence[Entity]) -> li
                 cramped=stop - first < _LABEL_WIDTH * (len(entity.type) + 3),
                 last=end == stop,
             )
-    return [Piece(text[start:end], strokes) for (start, end), strokes in zip(pieces, lanes, strict=True)]
+    return [UnbrokenText(text[start:end], strokes) for (start, end), strokes in zip(pieces, lanes, strict=True)]

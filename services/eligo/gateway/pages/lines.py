@@ -9,24 +9,24 @@ from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.phrasing import phrased_attributes
 from eligo.documents.rules import Rule, Rules
-from eligo.gateway.pages.highlighting import Piece, lay_out
+from eligo.gateway.pages.highlighting import UnbrokenText, lay_out
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Line:
+class ShownCriterion:
     """`details` are the phrases said of each entity, and under None of no entity."""
 
     index: int
     criterion: Criterion
     parent: Criterion | None
     depth: int
-    pieces: list[Piece]
+    pieces: list[UnbrokenText]
     rule: Rule
     entities: list[Entity]
     details: dict[str | None, list[str]]
 
 
-def lines_of(document: Document, *, only: Container[int] | None = None) -> list[Line]:
+def lines_of(document: Document, *, only: Container[int] | None = None) -> list[ShownCriterion]:
     entities: dict[int | None, list[Entity]] = defaultdict(list)
     for entity in document.entities:
         entities[entity.criterion].append(entity)
@@ -40,7 +40,7 @@ def lines_of(document: Document, *, only: Container[int] | None = None) -> list[
             for owner in attribute.entities or [None]:
                 details[owner].append(phrase)
         lines.append(
-            Line(
+            ShownCriterion(
                 index=index,
                 criterion=criterion,
                 parent=None if criterion.parent is None else document.criteria[criterion.parent],

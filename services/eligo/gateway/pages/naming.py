@@ -12,22 +12,22 @@ from eligo.core.errors import InputError
 from eligo.gateway.pages.forms import Errors
 
 
-class Named(NamedTuple):
+class NamedCluster(NamedTuple):
     name: str
     group: str = ""
     dropped: bool = False
 
 
-def typed_names(rows: Iterable[str]) -> dict[str, Named]:
+def typed_names(rows: Iterable[str]) -> dict[str, NamedCluster]:
     dropped = set(request.form.getlist("drop"))
 
     def typed(field: str) -> str:
         return " ".join(request.form.get(field, "").split())
 
-    return {row: Named(typed(f"name.{row}"), typed(f"group.{row}"), row in dropped) for row in rows}
+    return {row: NamedCluster(typed(f"name.{row}"), typed(f"group.{row}"), row in dropped) for row in rows}
 
 
-def check_names(rows: dict[str, Named], errors: Errors) -> set[str]:
+def check_names(rows: dict[str, NamedCluster], errors: Errors) -> set[str]:
     """The ids of the categories that the rows make. Names that differ only in how they are typed are one name."""
     groups: dict[str, str] = {}
     for row, (name, group, dropped) in rows.items():

@@ -11,9 +11,9 @@ from eligo.cohort import reporting
 from eligo.core.errors import NotFoundError
 from eligo.formats import jsonl
 from eligo.gateway.backend import caller, database
-from eligo.gateway.choosing import Choices, vocabularies
+from eligo.gateway.choosing import EditorChoices, vocabularies
 from eligo.gateway.pages.browsing import succeeded_job
-from eligo.gateway.pages.lines import Line, lines_of
+from eligo.gateway.pages.lines import ShownCriterion, lines_of
 from eligo.gateway.pages.reports import cohort_report
 from eligo.gateway.reviews import digest_of, load_review
 from eligo.gateway.submitting import submit_job
@@ -43,7 +43,7 @@ def show(job_id: str, number: int) -> str:
         tree=_tree(lines) if request.args.get("order") == "category" else None,
         progress=progress(database(), job.id, number - 1),
         vocabularies=vocabularies(),
-        vocabulary=Choices(job.id, number - 1, trial.original).vocabulary,
+        vocabulary=EditorChoices(job.id, number - 1, trial.original).vocabulary,
         cohort=cohort,
         stale=made and cohort and cohort.id == made.cohort and made.digest != digest_of(trial),
         line_at=lambda offset: index_at(trial.document, offset) + 1,
@@ -69,9 +69,9 @@ def _cohort_job(job_id: str | None) -> Job | None:
         return None
 
 
-def _tree(lines: list[Line]) -> dict[str, dict[str, list[Line]]]:
+def _tree(lines: list[ShownCriterion]) -> dict[str, dict[str, list[ShownCriterion]]]:
     """By group, then by main category, as in Figure 7 of Luo et al."""
-    tree: dict[str, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    tree: dict[str, dict[str, list[ShownCriterion]]] = defaultdict(lambda: defaultdict(list))
     for line in lines:
         main = line.criterion.categories[0]
         tree[main.group or ("Other lines" if main.id == NONE else "Ungrouped")][main.id].append(line)

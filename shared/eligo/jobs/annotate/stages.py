@@ -1,7 +1,7 @@
 """Read the input into chunks, then annotate the chunks in parallel."""
 
 from eligo.jobs.annotate.options import AnnotateOptions
-from eligo.jobs.annotating import annotate, plan_annotation
+from eligo.jobs.annotation_steps import annotate, plan_annotation
 from eligo.jobs.contract import Context, Outcome, Payload
 
 __all__ = ["annotate", "start"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,12 +17,12 @@ class Saved:
     formats: dict[str, str]
 
 
-def saved_by(job: Result) -> Saved:
+def saved_by(job: JobResult) -> Saved:
     return msgspec.json.decode(next(job.outputs("cut")), type=Saved)
 
 
 def _file(name: str, media_type: str, extension: str) -> ResultFormat:
-    def render(job: Result, view: None) -> Iterator[bytes]:
+    def render(job: JobResult, view: None) -> Iterator[bytes]:
         yield job.load(saved_by(job).formats[name])
 
     return ResultFormat(media_type, extension, render)

@@ -21,8 +21,8 @@ from eligo.documents.splitting import split
 from eligo.formats.tables import write_csv
 from eligo.jobs.cluster.options import ClusterOptions, check_threshold
 from eligo.jobs.cluster.results import Saved, saved_by
-from eligo.jobs.contract import Context, Outcome, Payload, Result, Step
-from eligo.jobs.examples import find_terms, found_terms, load_array, plan_terms, save_array
+from eligo.jobs.contract import Context, JobResult, Outcome, Payload, Step
+from eligo.jobs.term_steps import find_terms, found_terms, load_array, plan_terms, save_array
 
 __all__ = ["cut", "find_terms", "link", "start"]
 
@@ -150,7 +150,7 @@ def cut(context: Context, options: ClusterOptions, payload: Payload) -> Outcome:
     )
 
 
-def _cut_again(context: Context, options: ClusterOptions, earlier: Result) -> Outcome:
+def _cut_again(context: Context, options: ClusterOptions, earlier: JobResult) -> Outcome:
     if options.sample or options.lexicon:
         raise InputError(
             "A cluster job's tree can only be cut again. For a sample or another lexicon, give the trials."

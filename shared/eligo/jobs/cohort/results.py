@@ -9,10 +9,10 @@ from eligo.cohort import reporting, sql
 from eligo.cohort.account import Cohort, CohortReport
 from eligo.core.errors import InputError
 from eligo.jobs.cohort.options import CohortView
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 
 
-def _report(job: Result) -> CohortReport:
+def _report(job: JobResult) -> CohortReport:
     outputs = list(job.outputs("build"))
     parts = [msgspec.json.decode(output, type=CohortReport) for output in outputs]
     # One that was made before readings had a confidence sent none to review for it.
@@ -20,22 +20,22 @@ def _report(job: Result) -> CohortReport:
     return replace(parts[0], choices=choices, cohorts=tuple(cohort for part in parts for cohort in part.cohorts))
 
 
-def _defined(job: Result, view: CohortView) -> list[tuple[int, Cohort]]:
+def _defined(job: JobResult, view: CohortView) -> list[tuple[int, Cohort]]:
     chosen = reporting.numbered(_report(job).cohorts, view.cohort)
     if not (defined := [(number, cohort) for number, cohort in chosen if cohort.expression]):
         raise InputError(f"{chosen[0][1].name} has no cohort. {chosen[0][1].refusal}")
     return defined
 
 
-def _json(job: Result, view: CohortView) -> Iterator[bytes]:
+def _json(job: JobResult, view: CohortView) -> Iterator[bytes]:
     yield msgspec.json.encode(_report(job)) + b"\n"
 
 
-def _text(job: Result, view: CohortView) -> Iterator[bytes]:
+def _text(job: JobResult, view: CohortView) -> Iterator[bytes]:
     yield "".join(f"{line}\n" for line in reporting.as_text(_report(job))).encode()
 
 
-def _atlas(job: Result, view: CohortView) -> Iterator[bytes]:
+def _atlas(job: JobResult, view: CohortView) -> Iterator[bytes]:
     defined = _defined(job, view)
     if len(defined) > 1:
         listed = "; ".join(f"{number}: {cohort.name}" for number, cohort in defined[:20])
@@ -43,7 +43,7 @@ def _atlas(job: Result, view: CohortView) -> Iterator[bytes]:
     yield msgspec.json.format(msgspec.json.encode(defined[0][1].expression)) + b"\n"
 
 
-def _sql(job: Result, view: CohortView) -> Iterator[bytes]:
+def _sql(job: JobResult, view: CohortView) -> Iterator[bytes]:
     sql.require_extra()
     for number, cohort in _defined(job, view):
         assert cohort.expression

@@ -12,8 +12,8 @@ from eligo.cohort.overrides import Override, check_trials, read_overrides
 from eligo.cohort.sql import require_extra
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.annotated import STAGE
-from eligo.jobs.annotating import annotate, concept_overrides, plan_annotation
+from eligo.jobs.annotation_outputs import STAGE
+from eligo.jobs.annotation_steps import annotate, concept_overrides, plan_annotation
 from eligo.jobs.cohort.options import CohortOptions
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.lexicon.omop.linking import Linker, load_linker

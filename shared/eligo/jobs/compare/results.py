@@ -6,10 +6,10 @@ import msgspec
 
 from eligo.comparing.drafts import Comparison
 from eligo.comparing.tables import as_csv
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 
 
-def _csv(job: Result, view: None) -> Iterator[bytes]:
+def _csv(job: JobResult, view: None) -> Iterator[bytes]:
     return as_csv(msgspec.json.decode(next(job.outputs("count")), type=Comparison))
 
 

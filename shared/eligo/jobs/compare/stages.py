@@ -4,10 +4,10 @@ import msgspec
 
 from eligo.comparing.drafts import compare, only_one
 from eligo.comparing.profiles import profiles_of
-from eligo.jobs.annotating import annotate
+from eligo.jobs.annotation_steps import annotate
 from eligo.jobs.compare.options import CompareOptions
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import Counted, plan_sources
+from eligo.jobs.counting_steps import Counted, plan_sources
 
 __all__ = ["annotate", "count", "start"]
 

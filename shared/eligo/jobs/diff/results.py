@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 from eligo.review.amendments import report, writing
 from eligo.review.amendments.report import TrialDifferences
 
@@ -19,11 +19,11 @@ class Compared:
     documents: str
 
 
-def trials_of(job: Result) -> Iterator[TrialDifferences]:
+def trials_of(job: JobResult) -> Iterator[TrialDifferences]:
     return (trial for part in _parts(job) for trial in part.trials)
 
 
-def _parts(job: Result) -> Iterator[Compared]:
+def _parts(job: JobResult) -> Iterator[Compared]:
     return (msgspec.json.decode(output, type=Compared) for output in job.outputs("compare"))
 
 

@@ -9,8 +9,8 @@ import msgspec
 
 from eligo.core.errors import InputError
 from eligo.formats import jsonl
-from eligo.jobs.annotated import STAGE
-from eligo.jobs.annotating import annotate, plan_annotation
+from eligo.jobs.annotation_outputs import STAGE
+from eligo.jobs.annotation_steps import annotate, plan_annotation
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.jobs.diff.options import DiffOptions
 from eligo.jobs.diff.results import Compared

@@ -9,22 +9,22 @@ from eligo.evaluation.rendering.page import render_page
 from eligo.evaluation.rendering.rows import render_csv
 from eligo.evaluation.rendering.terminal import print_report
 from eligo.evaluation.report import EvaluationReport, decode
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 
 _TABLE_WIDTH = 120
 
 
-def _report(job: Result) -> EvaluationReport:
+def _report(job: JobResult) -> EvaluationReport:
     return decode(next(job.outputs("start")))
 
 
-def _table(job: Result, view: None) -> Iterator[bytes]:
+def _table(job: JobResult, view: None) -> Iterator[bytes]:
     text = io.StringIO()
     print_report(_report(job), Console(file=text, width=_TABLE_WIDTH, color_system=None))
     yield text.getvalue().encode()
 
 
-def _html(job: Result, view: None) -> Iterator[bytes]:
+def _html(job: JobResult, view: None) -> Iterator[bytes]:
     yield render_page(_report(job)).encode()
 
 

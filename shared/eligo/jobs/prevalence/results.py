@@ -10,10 +10,10 @@ from eligo.categories.prevalence import Frequency, Prevalence
 from eligo.comparing.concepts import ConceptPrevalence
 from eligo.comparing.tables import as_csv
 from eligo.formats.tables import write_csv
-from eligo.jobs.contract import Result, ResultFormat
+from eligo.jobs.contract import JobResult, ResultFormat
 
 
-def _csv(job: Result, view: None) -> Iterator[bytes]:
+def _csv(job: JobResult, view: None) -> Iterator[bytes]:
     if concepts := next(job.outputs("count_concepts"), None):
         return as_csv(msgspec.json.decode(concepts, type=ConceptPrevalence))
     found = msgspec.json.decode(next(job.outputs("count")), type=Prevalence)

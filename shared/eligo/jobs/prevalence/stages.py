@@ -5,9 +5,9 @@ import msgspec
 from eligo.categories.prevalence import categories_only, measure_prevalence
 from eligo.comparing.concepts import Stances
 from eligo.documents.document import Document
-from eligo.jobs.annotating import annotate
+from eligo.jobs.annotation_steps import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import Counted, keep_profiles, plan_sources
+from eligo.jobs.counting_steps import Counted, keep_profiles, plan_sources
 from eligo.jobs.keeping import keep, kept, kept_profiles
 from eligo.jobs.prevalence.options import PrevalenceOptions
 

@@ -11,10 +11,10 @@ from eligo.categories.schemes.scheme import Scheme
 from eligo.categories.schemes.sheet import scheme_sheet
 from eligo.core.errors import InputError
 from eligo.formats.tables import write_csv
-from eligo.jobs.contract import Payload, Result, ResultFormat
+from eligo.jobs.contract import JobResult, Payload, ResultFormat
 
 
-def scheme_of(job: Result) -> Scheme:
+def scheme_of(job: JobResult) -> Scheme:
     return Scheme.decode(next(job.outputs("start")))
 
 
@@ -29,21 +29,21 @@ def card_of(scheme: Scheme) -> dict[str, Any]:
     }
 
 
-def _labelled(job: Result) -> Iterator[Example]:
+def _labelled(job: JobResult) -> Iterator[Example]:
     if (scheme := scheme_of(job)).tree is None:
         raise InputError("This scheme was not made from clusters, so it holds no criteria. Export it as json or sheet.")
     return scheme.labelled()
 
 
-def _json(job: Result, view: None) -> Iterator[bytes]:
+def _json(job: JobResult, view: None) -> Iterator[bytes]:
     yield msgspec.json.encode(card_of(scheme_of(job))) + b"\n"
 
 
-def _csv(job: Result, view: None) -> Iterator[bytes]:
+def _csv(job: JobResult, view: None) -> Iterator[bytes]:
     return write_csv(("trial", "text", "categories"), ((e.trial, e.text, e.categories[0]) for e in _labelled(job)))
 
 
-def _jsonl(job: Result, view: None) -> Iterator[bytes]:
+def _jsonl(job: JobResult, view: None) -> Iterator[bytes]:
     for example in _labelled(job):
         yield (
             msgspec.json.encode({"trial": example.trial, "text": example.text, "categories": example.categories})

@@ -12,7 +12,7 @@ from eligo.categories.schemes.scheme import BUILTIN, Scheme
 from eligo.categories.schemes.sheet import apply_sheet
 from eligo.core.errors import InputError
 from eligo.jobs.cluster.results import saved_by
-from eligo.jobs.contract import Context, Outcome, Payload, Result
+from eligo.jobs.contract import Context, JobResult, Outcome, Payload
 from eligo.jobs.scheme.options import SchemeOptions
 from eligo.jobs.scheme.results import card_of, scheme_of
 
@@ -44,7 +44,7 @@ def start(context: Context, options: SchemeOptions, payload: Payload) -> Outcome
     return Outcome(output=content, summary=summary)
 
 
-def scheme_from_job(job: Result, *, suggested_names: bool = True) -> Scheme | None:
+def scheme_from_job(job: JobResult, *, suggested_names: bool = True) -> Scheme | None:
     """A scheme job's scheme, or a cluster job's tree with its sizeable clusters under their suggested names."""
     if job.kind == "scheme":
         return scheme_of(job)

@@ -3,9 +3,9 @@
 import msgspec
 
 from eligo.comparing.thresholds import LimitsByMeasure
-from eligo.jobs.annotating import annotate
+from eligo.jobs.annotation_steps import annotate
 from eligo.jobs.contract import Context, Outcome, Payload
-from eligo.jobs.counting import keep_profiles, plan_sources
+from eligo.jobs.counting_steps import keep_profiles, plan_sources
 from eligo.jobs.keeping import kept_profiles
 from eligo.jobs.thresholds.options import ThresholdsOptions
 

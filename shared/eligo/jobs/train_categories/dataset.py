@@ -18,7 +18,7 @@ MAX_FOR_NNGE = 20_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Dataset:
+class LabelledCriteria:
     """`lexicon` is the version of the one that a scheme's clusters were made with. `names` are the scheme's, by id."""
 
     training: list[Example]
@@ -29,7 +29,7 @@ class Dataset:
     warnings: list[str]
 
 
-def gather(context: Context, options: TrainCategoriesOptions) -> Dataset:
+def gather(context: Context, options: TrainCategoriesOptions) -> LabelledCriteria:
     earlier = context.earlier()
     clustered = scheme_from_job(earlier) if earlier else None
     scheme = stored_scheme(context) or clustered
@@ -57,7 +57,7 @@ def gather(context: Context, options: TrainCategoriesOptions) -> Dataset:
         warnings.append(
             f"Trials in both the input and the test set flatter the test scores. There are {len(shared):,}."
         )
-    return Dataset(
+    return LabelledCriteria(
         training=training,
         test=test,
         groups={label: group for label, group in groups.items() if label in labels},

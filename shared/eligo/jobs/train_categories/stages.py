@@ -24,12 +24,12 @@ from eligo.categories.experiment import (
 )
 from eligo.categories.features import count_features
 from eligo.categories.loading import FORMAT_VERSION, dump_classifier
-from eligo.categories.report import CategoryScores, TrainingReport
+from eligo.categories.report import ClassifierScores, TrainingReport
 from eligo.categories.training import fit
 from eligo.documents.phrasing import counted
 from eligo.evaluation.category_scores import LabelDisagreement
 from eligo.jobs.contract import Context, Outcome, Payload, Step
-from eligo.jobs.examples import find_terms, found_terms, plan_terms
+from eligo.jobs.term_steps import find_terms, found_terms, plan_terms
 from eligo.jobs.train_categories.dataset import fold_keys, gather
 from eligo.jobs.train_categories.options import TrainCategoriesOptions
 
@@ -60,7 +60,7 @@ class _Trained:
     file: str
     version: str
     format_version: int
-    test: CategoryScores | None
+    test: ClassifierScores | None
     predicted: list[list[str]] = field(default_factory=list)
 
 
@@ -226,7 +226,7 @@ def _recipes(options: TrainCategoriesOptions) -> list[Recipe]:
     return list(dict.fromkeys([options.recipe, *(papers if options.experiment else [])]))
 
 
-def _headline(scores: CategoryScores) -> dict[str, object]:
+def _headline(scores: ClassifierScores) -> dict[str, object]:
     return {"macro": scores.main.macro, "weighted": scores.main.weighted, "all_labels": scores.all_labels}
 
 

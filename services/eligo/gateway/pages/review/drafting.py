@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from eligo.categories.builtin import NONE
 from eligo.documents.criterion import CategoryScore
-from eligo.gateway.choosing import Choices
+from eligo.gateway.choosing import EditorChoices
 from eligo.gateway.pages.review.entity_fields import ask_for_suggestions, entity_changes, key_for
 from eligo.gateway.pages.review.rule_fields import RuleFields, Typed
 from eligo.meaning.forms.parsing import parse_form
@@ -22,7 +22,7 @@ _PLAIN = ("save", "preview", "live", "entity", "suggest", "none", "split", "join
 class Drafting:
     """`form` is the draft as far as it could be read, and `preview` the review as saving would leave it."""
 
-    def __init__(self, review: Review, index: int, choices: Choices, typed: Typed) -> None:
+    def __init__(self, review: Review, index: int, choices: EditorChoices, typed: Typed) -> None:
         self.review, self.index, self.choices, self.typed = review, index, choices, typed.copy()
         self.meaning, self.line = review.meaning(index)
         self.form = sure(self.meaning.forms[self.line])

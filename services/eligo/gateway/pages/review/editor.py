@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from eligo.core.errors import ConflictError, InputError
 from eligo.documents.entity import Role
-from eligo.gateway.choosing import Choices
+from eligo.gateway.choosing import EditorChoices
 from eligo.gateway.pages.browsing import succeeded_job
 from eligo.gateway.pages.lines import lines_of
 from eligo.gateway.pages.review.drafting import Drafting
@@ -66,7 +66,7 @@ def _opened(job_id: str, number: int, line: int) -> tuple[Job, Drafting]:
     review = load_review(job.id, number - 1)
     start = request.form.get("revision", type=lambda revision: int(revision.partition("-")[0]))
     index = line - 1 if start is None else index_at(review.document, start)
-    return job, Drafting(review, index, Choices(job.id, number - 1, review.original), request.form)
+    return job, Drafting(review, index, EditorChoices(job.id, number - 1, review.original), request.form)
 
 
 def _cut(drafting: Drafting, review: Review) -> list[Any]:

@@ -9,7 +9,7 @@ from eligo.core.errors import InputError
 from eligo.documents.cleaning import clean_text
 from eligo.documents.entity import Concept, Entity, Role
 from eligo.documents.span import Span
-from eligo.gateway.choosing import Choices
+from eligo.gateway.choosing import EditorChoices
 from eligo.gateway.pages.review.rule_fields import Typed
 from eligo.meaning.fields.naming import DESCRIBING
 from eligo.review.corrections import EntityCorrection
@@ -37,7 +37,7 @@ def key_for(spans: Sequence[Span]) -> str:
     return "_".join(f"{start}-{end}" for start, end in spans)
 
 
-def entity_rows(review: Review, index: int, choices: Choices, typed: Typed) -> Iterator[EntityRow]:
+def entity_rows(review: Review, index: int, choices: EditorChoices, typed: Typed) -> Iterator[EntityRow]:
     """The things first, then what describes them."""
     models = {entity.id: entity.concepts for entity in review.original.entities}
     for key, (entity, removed) in sorted(
@@ -65,7 +65,7 @@ def ask_for_suggestions(review: Review, index: int, key: str, typed: Typed) -> N
 
 
 def entity_changes(
-    stored: Review, review: Review, index: int, choices: Choices, typed: Typed
+    stored: Review, review: Review, index: int, choices: EditorChoices, typed: Typed
 ) -> Iterator[EntityCorrection]:
     """Those of the fields that differ from the review, which is the `stored` one with the drafted rule."""
     known, before = _entities(review, index), _entities(stored, index)
@@ -92,7 +92,7 @@ def entity_changes(
             yield change
 
 
-def remember_concepts(review: Review, index: int, choices: Choices, typed: Typed) -> None:
+def remember_concepts(review: Review, index: int, choices: EditorChoices, typed: Typed) -> None:
     for key, (entity, removed) in _entities(review, index).items():
         box = typed.get(f"{key}.remember")
         if box and not removed and (box != _IF_CHOSEN or "concepts" in entity.corrected):
@@ -113,7 +113,7 @@ def _linked(entity: Entity) -> Concept | None:
     return next((concept for concept in entity.concepts if concept.match != "suggested"), None)
 
 
-def _found(choices: Choices, words: str, entity: Entity) -> Sequence[Concept]:
+def _found(choices: EditorChoices, words: str, entity: Entity) -> Sequence[Concept]:
     try:
         return choices.concepts(words) if words.isdecimal() else choices.search(words, entity.type)
     except InputError:

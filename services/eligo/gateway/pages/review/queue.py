@@ -44,11 +44,11 @@ class Queue:
         return queue.progress(database(), self.job.id, self.trial)
 
     @cached_property
-    def last(self) -> corrections.Event | None:
+    def last(self) -> corrections.HistoryEntry | None:
         """What the caller would undo."""
         return next(iter(self.history(Paging(1), author=caller().name, undone_by=None).items), None)
 
-    def history(self, paging: Paging, **equal: str | None) -> Page[corrections.Event]:
+    def history(self, paging: Paging, **equal: str | None) -> Page[corrections.HistoryEntry]:
         scope = {} if self.trial is None else {"trial": self.trial}
         return corrections.history(database(), self.job.id, paging, **scope, **equal)
 
@@ -100,9 +100,9 @@ def go_on(job_id: str) -> ResponseReturnValue:
     return redirect(own.url_at(*places[0][1:]) if places else own.url("show"))
 
 
-def _place(written: str) -> queue.Place:
+def _place(written: str) -> queue.QueuePlace:
     confidence, trial, criterion = written.split(",")
-    return queue.Place(float(confidence), int(trial), int(criterion))
+    return queue.QueuePlace(float(confidence), int(trial), int(criterion))
 
 
 @blueprint.post("/edits")

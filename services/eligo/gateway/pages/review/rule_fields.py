@@ -39,12 +39,12 @@ _BRANCHES = ("if", "then", "otherwise")
 
 
 @dataclass(slots=True, kw_only=True)
-class Row:
+class RuleRow:
     """A part as the editor shows it. `phrases` are a thing's qualifiers and the like: field, key and words."""
 
     number: int
     part: Part
-    rows: list["Row"]
+    rows: list["RuleRow"]
     branch: str = ""
     has_above: bool = False
     in_group: bool = False
@@ -56,7 +56,7 @@ class Row:
     window: str = ""
     phrases: list[tuple[str, str, str]] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Row"]:
+    def walk(self) -> Iterator["RuleRow"]:
         yield self
         for row in self.rows:
             yield from row.walk()
@@ -70,8 +70,8 @@ class RuleFields:
         self._numbers = {part: number for number, part in enumerate(self.outline.root.walk())}
         self.root = self._row(self.outline.root)
 
-    def _row(self, part: Part) -> Row:
-        row = Row(number=self._numbers[part], part=part, rows=[self._row(inner) for inner in part.parts])
+    def _row(self, part: Part) -> RuleRow:
+        row = RuleRow(number=self._numbers[part], part=part, rows=[self._row(inner) for inner in part.parts])
         for at, inner in enumerate(row.rows):
             inner.branch = _BRANCHES[at] if part.kind == "if" else ""
             inner.in_group, inner.has_above = part.is_group, part.is_group and at > 0

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from eligo.store.tables import Words
+from eligo.store.tables import WordsColumn
 from eligo.store.words import words_of
 
 revision = "0008"
@@ -30,7 +30,7 @@ def upgrade() -> None:
         sa.Column("job", sa.Text(), sa.ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False),
         sa.Column("trial", sa.Integer(), nullable=False),
         sa.Column("criterion", sa.Integer(), nullable=False),
-        sa.Column("words", Words(), nullable=False),
+        sa.Column("words", WordsColumn(), nullable=False),
     )
     op.create_index("words_of_a_trial", "criterion_words", ["job", "trial", "criterion"])
 

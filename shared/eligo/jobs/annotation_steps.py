@@ -1,7 +1,7 @@
 """Annotating a source as parallel steps, for every job kind that needs annotated documents.
 
 A kind plans `plan_annotation(...)` as a phase, imports `annotate` into its `stages` module, and reads the outcome with
-`annotated.annotated_documents`. The kind's `lexicon`, `model`, `category_model` and `vocabulary` resources and its
+`annotation_outputs.annotated_documents`. Its `lexicon`, `model`, `category_model` and `vocabulary` resources and its
 `concept_overrides` source are used, where it has them.
 """
 
@@ -20,7 +20,7 @@ from eligo.core.errors import InputError, OutOfTime
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.annotated import STAGE, about, why_unread
+from eligo.jobs.annotation_outputs import STAGE, about, why_unread
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.review.exported import read_back
 

@@ -22,7 +22,7 @@ _CRITERIA_IN_A_STEP = 2000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Found:
+class FoundTerms:
     """`vectors` is the digest of a saved array with a row for each example."""
 
     examples: list[Example]
@@ -56,11 +56,11 @@ def find_terms(context: Context, options: Any, payload: Payload) -> Outcome:
         tagger = cached_tagger(None, context.settings.cache)
         versions["tagger"] = tagger.version
         vectors = save_array(context, np.array([tagger.tag(each.text).vector for each in examples], np.float32))
-    return Outcome(output=msgspec.json.encode(Found(examples=examples, versions=versions, vectors=vectors)))
+    return Outcome(output=msgspec.json.encode(FoundTerms(examples=examples, versions=versions, vectors=vectors)))
 
 
-def found_terms(context: Context) -> Iterator[Found]:
-    return (msgspec.json.decode(output, type=Found) for output in context.outputs(_STAGE))
+def found_terms(context: Context) -> Iterator[FoundTerms]:
+    return (msgspec.json.decode(output, type=FoundTerms) for output in context.outputs(_STAGE))
 
 
 def save_array(context: Context, array: Floats) -> str:

@@ -6,8 +6,8 @@ from itertools import islice
 from eligo.comparing.profiles import profiles_of
 from eligo.core.errors import InputError
 from eligo.documents.document import Document
-from eligo.jobs.annotated import annotated_documents
-from eligo.jobs.annotating import plan_annotation
+from eligo.jobs.annotation_outputs import annotated_documents
+from eligo.jobs.annotation_steps import plan_annotation
 from eligo.jobs.contract import Context, Outcome, Payload, Step
 from eligo.jobs.counting_options import CountingOptions
 from eligo.jobs.keeping import keep

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.jobs.contract import Result, StoredCorrections
+from eligo.jobs.contract import JobResult, StoredCorrections
 from eligo.review.reviewing import Review
 from eligo.review.stored import stored_review
 
@@ -12,17 +12,21 @@ STAGE = "annotate"
 _LONGEST_REMARK = 600
 
 
-def annotated_documents(result: Result) -> Iterator[Document]:
+def annotated_documents(result: JobResult) -> Iterator[Document]:
     """In the order of the input."""
     for chunk in result.outputs(STAGE):
         yield from map(jsonl.decode, chunk.splitlines())
 
 
-def corrected_documents(result: Result, stored: Mapping[int, StoredCorrections], *, only: bool) -> Iterator[Document]:
+def corrected_documents(
+    result: JobResult, stored: Mapping[int, StoredCorrections], *, only: bool
+) -> Iterator[Document]:
     return (review.document for _, review in reviews_of(result, stored, only=only))
 
 
-def reviews_of(result: Result, stored: Mapping[int, StoredCorrections], *, only: bool) -> Iterator[tuple[int, Review]]:
+def reviews_of(
+    result: JobResult, stored: Mapping[int, StoredCorrections], *, only: bool
+) -> Iterator[tuple[int, Review]]:
     """Each with its position, which is its key in `stored`. With `only`, those that have none are left out."""
     for position, document in enumerate(annotated_documents(result)):
         if position in stored or not only:
