@@ -13,8 +13,8 @@ from eligo.meaning.quantities.amount import Amount
 from eligo.meaning.reading.layout import KINDS, NUMBER_USES, PARTS, PEOPLE, Floats, Spot
 
 # A word less likely than this to be an anchor is not looked at, and a leaf less likely than the next is left out.
-POSSIBLE, LIKELY = 0.1, 0.4
-# Of an `ask` and a `has` inside it, the weaker goes unless it is this likely.
+POSSIBLE, LIKELY = 0.1, 0.35
+# Of two leaves where one names the other's anchor, the weaker goes unless it is this likely.
 SURE = 0.8
 # A lost qualifier or exception widens a bar and turns people away, where a spare one only asks a question.
 _LEANING = np.array([2 if part in ("only", "but") else 1 for part in PARTS])
@@ -68,7 +68,7 @@ def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> l
 def _one_leaf(better: Anchor, other: Anchor) -> bool:
     if better.kind != other.kind:
         return False
-    if better.kind == "ask" and other.chance < SURE:
+    if other.chance < SURE:
         return better.names(other.word) or other.names(better.word)
     return better.names(other.word) and other.names(better.word)
 
@@ -163,6 +163,8 @@ def _trimmed(passage: Passage, run: list[int]) -> Phrase:
     words = passage.words
     first, last = run[0], run[-1]
     while first <= last and words.folded[first] in ",;:.)]":
+        first += 1
+    if first < last and words.folded[first] == "-" and words.folded[first + 1].isalpha():
         first += 1
     while first <= last and words.folded[last] in ",;:.([":
         last -= 1

@@ -53,7 +53,8 @@ class ConfidenceCurve:
 class Trust:
     """The chances that a reading is `exact`, and that it is `harmless`: it fails nobody whom the text admits.
 
-    A reading is applied unless it is more than `caution` times as likely to do that harm as to be exact.
+    A reading is applied unless it is more than `caution` times as likely to do that harm as to be exact,
+    or a garbled number was left out of it.
     """
 
     exact: ConfidenceCurve = field(default_factory=ConfidenceCurve)
@@ -61,4 +62,6 @@ class Trust:
     caution: float = 1.5
 
     def applies(self, doubts: Floats) -> bool:
+        if doubts[DOUBTS.index("garbled number")]:
+            return False
         return 1 - self.harmless.chance(doubts) <= self.caution * self.exact.chance(doubts)
