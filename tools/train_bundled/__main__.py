@@ -32,6 +32,7 @@ HEADS_ALONE = Schedule(forms_only=True, batch_pieces=1024)
 WITH_ENCODER = Schedule(
     learning_rate=1.6e-4, head_learning_rate=1e-4, form_learning_rate=8e-4, frozen_layers=2, batch_pieces=768, seed=1
 )
+AGAIN = replace(WITH_ENCODER, learning_rate=1.1e-4, head_learning_rate=7e-5, form_learning_rate=5e-4, seed=2)
 
 
 @dataclass
@@ -120,15 +121,18 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
     torch.set_flush_denormal(True)
-    first, second, third, last = (arguments.work / f"{name}.zip" for name in ("teacher", "student", "heads", "bundled"))
+    stages = ("teacher", "student", "heads", "reader", "bundled")
+    first, second, third, fourth, last = (arguments.work / f"{name}.zip" for name in stages)
     if not first.exists() and not second.exists():
         teacher(arguments.data, first)
     if not second.exists():
         student(arguments.data, first, second)
     if not third.exists():
         reader(arguments.data, second, third, 5, HEADS_ALONE)
+    if not fourth.exists():
+        reader(arguments.data, third, fourth, 4, WITH_ENCODER)
     if not last.exists():
-        reader(arguments.data, third, last, 3, WITH_ENCODER)
+        reader(arguments.data, fourth, last, 3, AGAIN)
 
 
 if __name__ == "__main__":
