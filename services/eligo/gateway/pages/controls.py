@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
@@ -59,14 +59,15 @@ class Control:
         if len(typed) > (most := getattr(self.plain, "max_length", None) or math.inf) and self.widget == "text":
             raise InputError(f"Give at most {most:,} characters.")
         items = [item.strip() for item in typed.split(",") if item.strip()]
+        readers: dict[str, Callable[[], Any]] = {
+            "number": lambda: self._number(typed),
+            "date": lambda: date.fromisoformat(typed).isoformat(),
+            "list": lambda: items,
+            "pairs": lambda: {old.strip(): new.strip() for old, new in (item.split("=") for item in items)},
+            "groups": lambda: [[name.strip() for name in item.split("+")] for item in items],
+        }
         try:
-            return {
-                "number": lambda: self._number(typed),
-                "date": lambda: date.fromisoformat(typed).isoformat(),
-                "list": lambda: items,
-                "pairs": lambda: {old.strip(): new.strip() for old, new in (item.split("=") for item in items)},
-                "groups": lambda: [[name.strip() for name in item.split("+")] for item in items],
-            }.get(self.widget, lambda: typed)()
+            return readers[self.widget]() if self.widget in readers else typed
         except ValueError:
             raise InputError(f"“{typed[:40]}” will not do. {self._wanted()}") from None
 

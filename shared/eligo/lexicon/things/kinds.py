@@ -57,7 +57,7 @@ def _ancestors(thing: str) -> frozenset[str]:
 
 @cache
 def _open_parents() -> Mapping[str, list[str]]:
-    parents = defaultdict(list)
+    parents: dict[str, list[str]] = defaultdict(list)
     for linked in links().values():
         if linked.same:
             parents[linked.same] += linked.parents

@@ -126,4 +126,4 @@ def pair_rows(settings: Indices, sources: Sequence[int] | Indices, targets: Sequ
 def within_reach(pairs: Indices) -> Indices:
     """The `pair_rows` worth scoring. A word is part of a leaf only in its own line, lead-in or items, or nearby."""
     parted, apart = pairs[:, 5] // 2, pairs[:, 3] - pairs[:, 2]
-    return pairs[apart <= _REACH[parted]]  # type: ignore[no-any-return]
+    return pairs[apart <= _REACH[parted]]
