@@ -30,10 +30,38 @@ _MEN, _WOMEN = "(for|in) (men|males)", "(for|in) (women|females)"
 _LAB = 'has("<lab>", value="<sign> <n>")'
 _BY_SEX = f'{_LAB} if male else has("<lab>", value="<sign> <n2>")'
 _AT_SITE = " or ".join(f'has("<harm{slot}>", only=["<site>"])' for slot in ("", "2", "3"))
+_HAVE = "(|||Must have|Must meet|Patients meeting|Presence of|Subjects with|Participants who have)"
+_LIST = "(the following|the following|the following criteria|these|the below|the following conditions)(:|:|)"
+_ALL, _ANY = "(all|all|ALL|each|every one) of", "(any|one|at least one|one or more|ANY) of"
 BOTH, INCLUSION, EXCLUSION = ("inclusion", "exclusion"), ("inclusion",), ("exclusion",)
 
 # The sections, the text and the form. X and Y are labelled things, other slots take `WORDS`, and (a|b) is a choice.
+# A ¶ begins a nested item.
+LISTS_AND_RESULTS = (
+    (INCLUSION, f"{_HAVE} {_ALL} {_LIST}¶<X>¶<lab> <sign> <n>¶<Y>", f"<X> and {_LAB} and <Y>"),
+    (INCLUSION, f"{_HAVE} {_ALL} {_LIST}¶<lab> <sign> <n>¶<X>¶<Y>", f"{_LAB} and <X> and <Y>"),
+    (INCLUSION, f"{_HAVE} (both|both|all) of {_LIST}¶<X>¶<Y>", "<X> and <Y>"),
+    (
+        EXCLUSION,
+        f"(||Presence of|Patients with) {_ALL} {_LIST}¶<X>¶<lab> <sign> <n>¶<Y>",
+        f"not (<X> and {_LAB} and <Y>)",
+    ),
+    (EXCLUSION, f"(||Presence of|Patients with) both of {_LIST}¶<X>¶<Y>", "not (<X> and <Y>)"),
+    (INCLUSION, f"{_HAVE} {_ANY} {_LIST}¶<X>¶<lab> <sign> <n>¶<Y>", f"<X> or {_LAB} or <Y>"),
+    (INCLUSION, f"{_HAVE} (either|one|any) of {_LIST}¶<X>¶<Y>", "<X> or <Y>"),
+    (
+        EXCLUSION,
+        f"(||Presence of|Patients with) {_ANY} {_LIST}¶<X>¶<lab> <sign> <n>¶<Y>",
+        f"not (<X> or {_LAB} or <Y>)",
+    ),
+    (INCLUSION, "(|Patient is|Must be|Tested|Confirmed) negative for <germ>", 'has("<germ>", only=["negative"])'),
+    (INCLUSION, "(||Tested) negative for <germ> antibodies", 'has("<germ> antibodies", only=["negative"])'),
+    (INCLUSION, "(||Patients must be|Known) <germ>( |-| )negative", 'has("<germ>", only=["negative"])'),
+    (EXCLUSION, "(|Patient is|Tested|Known to be) positive for <germ>", 'not has("<germ>", only=["positive"])'),
+    (EXCLUSION, "(||Known) <germ>( |-| )negative", 'not has("<germ>", only=["negative"])'),
+)
 FRAMES = (
+    *LISTS_AND_RESULTS,
     (BOTH, f"(|Note:) <X> {_FINE}", "True"),
     (BOTH, f"{_PEOPLE} with <X> {_WELCOME}", "True"),
     (BOTH, f"{_PEOPLE} (may have|can have|may or may not have) <X>", "True"),
@@ -111,24 +139,28 @@ WORDS = {
     "harm": """tumor, abscess, hemorrhage, infarction, malformation, stenosis, perforation, fistula, obstruction,
         trauma, surgery, infection, mass, aneurysm, dissection, thrombosis, cyst, injury, vascular malformation,
         neoplasm""",
+    "germ": """HIV, hepatitis B, hepatitis C, HBV, HCV, CMV, EBV, syphilis, HTLV, HPV, tuberculosis, influenza,
+        SARS-CoV-2, malaria, H. pylori, toxoplasmosis, chlamydia, MRSA, rubella""",
     "event": "screening, enrollment, randomization, inclusion, admission, surgery, consent, study entry",
     "sign": ">, <, >=, <=",
     "n": ", ".join(map(str, range(10, 90))),
 }
 
 
-def variations(examples: Sequence[FormExample], count: int, seed: int) -> Iterator[Row]:
+def variations(
+    examples: Sequence[FormExample], count: int, seed: int, frames: Sequence[tuple] = FRAMES
+) -> Iterator[Row]:
     rng, things = random.Random(seed), list(_things(examples))
     single = [thing for thing in things if thing[1].count("has(") == 1]
     for number in range(count):
-        sections, text, form = FRAMES[number % len(FRAMES)]
+        sections, text, form = frames[number % len(frames)]
         text = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), text)
         for kind, listed in WORDS.items():
             for slot, word in zip(("", "2", "3", "4"), rng.sample(listed.split(","), 4), strict=True):
                 text, form = (part.replace(f"<{kind}{slot}>", word.strip()) for part in (text, form))
         for slot, (words, test) in zip(("<X>", "<Y>"), rng.sample(single if "<Y>" in text else things, 2), strict=True):
             text, form = text.replace(slot, words), form.replace(slot, f"({test})")
-        text = " ".join(text.split()).replace(" ,", ",").replace(" ;", ";")
+        text = " ".join(text.split()).replace(" ,", ",").replace(" ;", ";").replace("¶", "\n  * ")
         yield Row(f"variation:{number}", rng.choice(sections), text[0].upper() + text[1:], form)
 
 
