@@ -12,10 +12,24 @@ HERE = Path(__file__).parent
 
 def test_the_floor_on_a_sample():
     measured = figures([judge(row) for row in read_rows(HERE / "sample_forms.jsonl")])
-    assert measured["exact"] >= 0.8
-    assert measured["turns_away"] <= 0.08
-    assert measured["exact_if_unmarked"] >= 0.93
-    assert measured["unmarked"] >= 0.65
+    assert measured["exact"] >= 0.9
+    assert measured["turns_away"] <= 0.03
+    assert measured["exact_if_unmarked"] >= 0.95
+    assert measured["unmarked"] >= 0.8
+
+
+@pytest.mark.parametrize("name", ["fault_forms.jsonl", "reworded_fault_forms.jsonl"])
+def test_no_known_fault_gets_a_wrong_verdict_unmarked(name):
+    judged = {row["id"]: judge(row) for row in read_rows(HERE / name)}
+    wrong = {key: one for key, one in judged.items() if one.outcome in ("admits", "turns_away") and not one.doubtful}
+    assert wrong == {}
+    assert sum(one.outcome == "exact" for one in judged.values()) >= 20
+
+
+def test_the_floor_on_other_wordings_of_those_faults():
+    measured = figures([judge(row) for row in read_rows(HERE / "held_out_fault_forms.jsonl")])
+    assert measured["exact"] >= 0.68
+    assert measured["turns_away_unmarked"] <= 0.04
 
 
 def things(text):
@@ -28,6 +42,7 @@ def things(text):
         ("No history of gout or psoriasis", "psoriasis", None, "No"),
         ("Cirrhosis without varices", "varices", "Cirrhosis", "without"),
         ("No cancer other than melanoma", "cancer", "melanoma", "No"),
+        ("HIV negative", "HIV", None, "negative"),
         ("Use of digoxin is not allowed", "digoxin", None, "is not allowed"),
     ],
 )

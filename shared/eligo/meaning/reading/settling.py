@@ -60,6 +60,8 @@ def with_traits(entity: Entity, passage: Passage, guess: Guess) -> Entity:
     first, stop = passage.words.within(*entity.spans[-1])
     if first >= stop:
         return entity
+    # An entity may take in the cue that follows it, as "HIV negative" does. The cue's own words are never negated.
+    stop = next((c.first for c in passage.cues if first < c.first < c.stop == stop and c.kind in NEGATING), stop)
     negated, planned, subject = (
         guess.words[name][first:stop].sum(0).argmax() for name in ("negated", "planned", "subject")
     )
