@@ -1,6 +1,6 @@
 """Examples made from short labelled bars, by saying of the same things that they are required, allowed or barred.
 
-Real criteria seldom differ in their sign alone, so a reader learns it poorly from them. The last frames are sentence
+Real criteria seldom differ in their sign alone, so a reader learns it poorly from them. The other frames are sentence
 patterns that are too rare in the labelled trials.
 """
 
@@ -37,7 +37,7 @@ BOTH, INCLUSION, EXCLUSION = ("inclusion", "exclusion"), ("inclusion",), ("exclu
 
 # The sections, the text and the form. X and Y are labelled things, other slots take `WORDS`, and (a|b) is a choice.
 # A ¶ begins a nested item.
-LISTS_AND_RESULTS = (
+FRAMES = (
     (INCLUSION, f"{_HAVE} {_ALL} {_LIST}¶<X>¶<lab> <sign> <n>¶<Y>", f"<X> and {_LAB} and <Y>"),
     (INCLUSION, f"{_HAVE} {_ALL} {_LIST}¶<lab> <sign> <n>¶<X>¶<Y>", f"{_LAB} and <X> and <Y>"),
     (INCLUSION, f"{_HAVE} (both|both|all) of {_LIST}¶<X>¶<Y>", "<X> and <Y>"),
@@ -59,9 +59,6 @@ LISTS_AND_RESULTS = (
     (INCLUSION, "(||Patients must be|Known) <germ>( |-| )negative", 'has("<germ>", only=["negative"])'),
     (EXCLUSION, "(|Patient is|Tested|Known to be) positive for <germ>", 'not has("<germ>", only=["positive"])'),
     (EXCLUSION, "(||Known) <germ>( |-| )negative", 'not has("<germ>", only=["negative"])'),
-)
-FRAMES = (
-    *LISTS_AND_RESULTS,
     (BOTH, f"(|Note:) <X> {_FINE}", "True"),
     (BOTH, f"{_PEOPLE} with <X> {_WELCOME}", "True"),
     (BOTH, f"{_PEOPLE} (may have|can have|may or may not have) <X>", "True"),
@@ -147,13 +144,11 @@ WORDS = {
 }
 
 
-def variations(
-    examples: Sequence[FormExample], count: int, seed: int, frames: Sequence[tuple] = FRAMES
-) -> Iterator[Row]:
+def variations(examples: Sequence[FormExample], count: int, seed: int) -> Iterator[Row]:
     rng, things = random.Random(seed), list(_things(examples))
     single = [thing for thing in things if thing[1].count("has(") == 1]
     for number in range(count):
-        sections, text, form = frames[number % len(frames)]
+        sections, text, form = FRAMES[number % len(FRAMES)]
         text = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), text)
         for kind, listed in WORDS.items():
             for slot, word in zip(("", "2", "3", "4"), rng.sample(listed.split(","), 4), strict=True):

@@ -8,12 +8,11 @@ from eligo.documents.criterion import Reader
 from eligo.meaning.forms.types import TRUE, Ask, Form, Unsure, places, whole
 from eligo.meaning.forms.verdicts import compare
 from eligo.meaning.passage import Passage
-from eligo.meaning.reading.settling import Settled
+from eligo.meaning.reading.settling import HIGHEST_CONFIDENCE, Settled
 from eligo.review.outline import sure
 
 # Assumed, not measured: the model repeats a right reading at least twice as often as it repeats a wrong one.
 AGREEMENT_ODDS = 2.0
-_HIGHEST = 0.999
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,4 +53,4 @@ def _agree(one: Form, other: Form) -> bool:
 
 def _raised(confidence: float) -> float:
     raised = AGREEMENT_ODDS * confidence / (AGREEMENT_ODDS * confidence + 1 - confidence)
-    return max(confidence, min(raised, _HIGHEST))
+    return max(confidence, min(raised, HIGHEST_CONFIDENCE))

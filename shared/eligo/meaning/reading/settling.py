@@ -17,6 +17,8 @@ from eligo.meaning.vocabulary.cues import NEGATING, PLANNING, PREDICATES
 
 # Outside Inclusion and Exclusion, a text that does not say so itself is as likely a bar as a demand.
 SECTION_UNKNOWN = 0.5
+# A confidence of 1 says that a person has accepted the criterion.
+HIGHEST_CONFIDENCE = 0.999
 _EXPLICIT = PREDICATES | {"no", "absent"}
 
 
@@ -41,8 +43,7 @@ def settle(passage: Passage, guess: Guess | None, trust: Trust) -> Settled:
         confidences = [confidence * SECTION_UNKNOWN for confidence in confidences]
         if guess.forms[0] != TRUE and not any(cue.kind in _EXPLICIT for cue in passage.cues_of(passage.lines[0])):
             forms[0] = Unsure(guess.forms[0])
-    # A confidence of 1 says that a person has accepted the criterion.
-    return Settled(forms, [round(min(confidence, 0.999), 3) for confidence in confidences])
+    return Settled(forms, [round(min(confidence, HIGHEST_CONFIDENCE), 3) for confidence in confidences])
 
 
 def _unread(passage: Passage) -> Settled:
