@@ -42,6 +42,9 @@ TRAIN_COMMANDS = {
     "categories": ("categories.train:command", "Learn to put criteria into categories."),
     "entities": ("models.train_entities:command", "Learn to find entities and their relations."),
 }
+# The first search for cycles waits until importing and loading are over, since nearly all that they make is kept.
+_OBJECTS_OF_A_START = 600_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 class LazyGroup(click.Group):
@@ -82,8 +85,14 @@ def prepare_process() -> None:
         os.environ.setdefault(library, "1")
     # Eligo makes many objects and few cycles. By default Python looks for those so often, and again on its way out,
     # that it takes a fifth of a short command's time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    if _after_start not in gc.callbacks:
+        gc.set_threshold(_OBJECTS_OF_A_START)
+        gc.callbacks.append(_after_start)
+        atexit.register(gc.freeze)
+
+
+def _after_start(_phase: str, _details: dict[str, int]) -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _message_for_user(error: Exception) -> str | None:

@@ -3,12 +3,12 @@
 import logging
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from eligo.annotation.components import ComponentFiles, Components, load_components
 from eligo.annotation.passages import AnnotatedLine, PassageAnnotator
 from eligo.annotation.remarks import refuse_mistaken_text, remarks_on
-from eligo.annotation.second_reader.reader import Answers, SecondReader, warnings_of
+from eligo.annotation.second_reader.opinions import Answers, warnings_of
 from eligo.core.errors import EligoError, InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.core.logs import failure_site
@@ -24,6 +24,9 @@ from eligo.meaning.families import families_of
 from eligo.meaning.headings import read_headings
 from eligo.meaning.interpreting import Meaning, interpret
 
+if TYPE_CHECKING:
+    from eligo.annotation.second_reader.reader import SecondReader
+
 log = logging.getLogger(__name__)
 
 SplitMode = Literal["auto", "lines"]
@@ -36,7 +39,7 @@ class Annotator:
         *,
         limits: Limits = DEFAULT_LIMITS,
         cache_size: int = 600_000,
-        second_reader: SecondReader | None = None,
+        second_reader: "SecondReader | None" = None,
     ) -> None:
         self._limits = limits
         self._components = components
@@ -109,7 +112,11 @@ class Annotator:
 
 @lru_cache(2)
 def annotator_for(files: ComponentFiles, settings: Settings) -> Annotator:
-    second_reader = SecondReader(settings) if settings.second_reader_url else None
+    second_reader = None
+    if settings.second_reader_url:
+        from eligo.annotation.second_reader.reader import SecondReader
+
+        second_reader = SecondReader(settings)
     return Annotator(load_components(files, settings.cache), limits=settings.limits, second_reader=second_reader)
 
 

@@ -11,8 +11,6 @@ from eligo.core.cache import generation
 from eligo.core.errors import InputError
 from eligo.documents.splitting import SPLITTER_VERSION
 from eligo.lexicon.loading import load_lexicon
-from eligo.lexicon.omop.linking import load_linker
-from eligo.lexicon.omop.overrides import Accepted, accepted_on
 from eligo.lexicon.things.table import version as things_version
 from eligo.tagger.loading import load_tagger
 
@@ -20,6 +18,7 @@ if TYPE_CHECKING:
     from eligo.categories.loading import Classifier
     from eligo.lexicon.lexicon import Lexicon
     from eligo.lexicon.omop.linking import Linker
+    from eligo.lexicon.omop.overrides import Accepted
     from eligo.tagger.tagger import Tagger
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ class ComponentFiles:
     classifier: Path | None = None
     vocabulary: Path | None = None
     concept_overrides: Path | None = None
-    accepted: tuple[Accepted, ...] = ()
+    accepted: tuple["Accepted", ...] = ()
     # So that nothing remembered under these files is used once one of them was damaged or removed.
     cache_generation: int = field(default_factory=generation)
 
@@ -88,6 +87,10 @@ def files_for(stored: Mapping[str, tuple[Mapping[str, Any], Path]]) -> Component
         if role in paths:
             raise InputError(f"Two options each name {_ROLE_NAMES[role]}. Give one.")
         paths[role] = path
+    if "vocabulary" not in paths:
+        return ComponentFiles(**paths)
+    from eligo.lexicon.omop.overrides import accepted_on
+
     return ComponentFiles(**paths, accepted=tuple(row for card, _ in stored.values() for row in accepted_on(card)))
 
 
@@ -106,7 +109,7 @@ def load_components(files: ComponentFiles, cache: Path) -> Components:
         reader=tagger if tagger.spec.labels.forms else cached_tagger(None, cache),
         categorizer=cached_tagger(None, cache) if uncategorized else tagger,
         classifier=_classifier(files.classifier) if files.classifier else None,
-        linker=load_linker(files.vocabulary, files.concept_overrides, files.accepted) if files.vocabulary else None,
+        linker=_linker(files.vocabulary, files) if files.vocabulary else None,
     )
 
 
@@ -122,6 +125,12 @@ def _lexicon(path: Path | None, cache: Path, _generation: int) -> "Lexicon":
 @lru_cache(2)
 def cached_tagger(path: Path | None, cache: Path) -> "Tagger":
     return load_tagger(path, cache)
+
+
+def _linker(vocabulary: Path, files: ComponentFiles) -> "Linker":
+    from eligo.lexicon.omop.linking import load_linker
+
+    return load_linker(vocabulary, files.concept_overrides, files.accepted)
 
 
 @lru_cache(1)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from eligo.annotation.components import Components
 from eligo.annotation.recent import Recent
-from eligo.annotation.second_reader.reader import Answers, SecondReader
-from eligo.annotation.second_reader.weighing import Opinion
+from eligo.annotation.second_reader.opinions import Answers, Opinion
 from eligo.categories.builtin import GROUP_OF
 from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
 from eligo.documents.entity import Entity, Relation
@@ -16,6 +16,9 @@ from eligo.meaning.fields.naming import name_things
 from eligo.meaning.passage import Passage, PassageOutline, read_passage
 from eligo.meaning.reading.settling import Settled, settle, with_traits
 from eligo.tagger.tagger import Tagging
+
+if TYPE_CHECKING:
+    from eligo.annotation.second_reader.reader import SecondReader
 
 # A passage takes about as much memory as this many more characters would.
 _CHARACTERS_FOR_A_PASSAGE = 40
@@ -47,7 +50,7 @@ class AnnotatedPassage:
 class PassageAnnotator:
     """Trials repeat each other's criteria, so the last that were read are remembered, up to `cache_size` characters."""
 
-    def __init__(self, components: Components, cache_size: int, second_reader: SecondReader | None = None) -> None:
+    def __init__(self, components: Components, cache_size: int, second_reader: "SecondReader | None" = None) -> None:
         self._components = components
         self._second_reader = second_reader
         self._recent = Recent[PassageOutline, AnnotatedPassage](cache_size)

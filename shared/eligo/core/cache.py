@@ -7,9 +7,8 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
-
 from eligo.core.errors import EligoError
+from eligo.core.locks import locked
 
 _CHECKSUMS = "checksums.json"
 _NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST, errno.ENOSPC)
@@ -25,7 +24,7 @@ def ensure(folder: Path, make: Callable[[Path], None], *, private: bool = False)
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700 if private else 0o777)
-        with FileLock(folder.with_suffix(".lock")):  # The system frees the lock of a process that is killed.
+        with locked(folder.with_suffix(".lock")):
             if not _is_whole(folder):
                 _make_anew(folder, make)
     except OSError as error:

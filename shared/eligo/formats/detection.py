@@ -5,10 +5,8 @@ import re
 import msgspec
 
 from eligo.core.errors import InputError
-from eligo.formats.annotations.conll import looks_like_conll
 from eligo.formats.options import InputFormat
 from eligo.formats.refusals import refuse_unreadable
-from eligo.formats.registries.euctr import looks_like_euctr
 from eligo.formats.source import NOT_UTF8, SourceFile, is_binary
 from eligo.formats.tables import parquet
 from eligo.formats.tables.trials import looks_like_table
@@ -50,6 +48,9 @@ def _text_format(source: SourceFile, start: bytes, text: str) -> str:
         return _json_layout(source, [line for line in lines if line.strip()])
     if _XML.match(text):
         return "xml"
+    from eligo.formats.annotations.conll import looks_like_conll
+    from eligo.formats.registries.euctr import looks_like_euctr
+
     if extension != ".csv" and looks_like_conll(lines[:200]):
         return "conll"
     if extension in _BY_EXTENSION:

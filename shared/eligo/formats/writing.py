@@ -1,11 +1,15 @@
-"""The formats that documents can be written in."""
+"""The formats that documents can be written in. A writer's module is imported when it is first used."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
-from eligo.formats.output import brat_output, csv_output, label_studio_output, rules_output
+
+if TYPE_CHECKING:
+    from eligo.formats.output.csv_output import Chosen
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,14 +18,22 @@ class Writer:
     extension: str
     write: Callable[[Iterable[Document]], Iterator[bytes]]
     # A format with rows can leave criteria out.
-    write_chosen: Callable[[Iterable[Document], csv_output.Chosen], Iterator[bytes]] | None = None
+    write_chosen: Callable[[Iterable[Document], "Chosen"], Iterator[bytes]] | None = None
+
+
+def _output(name: str) -> Callable[..., Iterator[bytes]]:
+    return lambda *arguments: resolve_name(f"eligo.formats.output.{name}")(*arguments)
+
+
+def _table(name: str) -> Writer:
+    return Writer("text/csv", "csv", _output(name), _output(name))
 
 
 WRITERS: dict[str, Writer] = {
     "jsonl": Writer("application/x-ndjson", "jsonl", jsonl.write),
-    "csv": Writer("text/csv", "csv", csv_output.write_criteria, csv_output.write_criteria),
-    "entities-csv": Writer("text/csv", "csv", csv_output.write_entities, csv_output.write_entities),
-    "rules-csv": Writer("text/csv", "csv", rules_output.write, rules_output.write),
-    "brat": Writer("application/zip", "zip", brat_output.write),
-    "label-studio": Writer("application/json", "json", label_studio_output.write),
+    "csv": _table("csv_output:write_criteria"),
+    "entities-csv": _table("csv_output:write_entities"),
+    "rules-csv": _table("rules_output:write"),
+    "brat": Writer("application/zip", "zip", _output("brat_output:write")),
+    "label-studio": Writer("application/json", "json", _output("label_studio_output:write")),
 }

@@ -1,12 +1,14 @@
 """The documents that a job's `annotate` steps have left, with people's corrections or without."""
 
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.contract import JobResult, StoredCorrections
-from eligo.review.reviewing import Review
-from eligo.review.stored import stored_review
+
+if TYPE_CHECKING:
+    from eligo.review.reviewing import Review
 
 STAGE = "annotate"
 _LONGEST_REMARK = 600
@@ -26,14 +28,17 @@ def corrected_documents(
 
 def reviews_of(
     result: JobResult, stored: Mapping[int, StoredCorrections], *, only: bool
-) -> Iterator[tuple[int, Review]]:
+) -> Iterator[tuple[int, "Review"]]:
     """Each with its position, which is its key in `stored`. With `only`, those that have none are left out."""
     for position, document in enumerate(annotated_documents(result)):
         if position in stored or not only:
             yield position, review_of(document, stored.get(position))
 
 
-def review_of(original: Document, stored: StoredCorrections | None) -> Review:
+def review_of(original: Document, stored: StoredCorrections | None) -> "Review":
+    from eligo.review.reviewing import Review
+    from eligo.review.stored import stored_review
+
     return stored_review(original, stored.changes, author=stored.author, at=stored.at) if stored else Review(original)
 
 

@@ -22,7 +22,6 @@ from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.annotation_outputs import STAGE, about, why_unread
 from eligo.jobs.contract import Context, Outcome, Payload, Step
-from eligo.review.exported import read_back
 
 # Two or three seconds of work: long enough to dwarf the ledger's cost, short enough to share and to redo.
 CHUNK_CHARACTERS = 40_000
@@ -122,7 +121,11 @@ def _annotated(
         known = len(answers)
         if _is_reused(document, payload):
             yield document
+        elif document.standoff is None:
+            yield annotator.annotate(document, payload["split"], answers)
         else:
+            from eligo.review.exported import read_back
+
             annotated = annotator.annotate(document, payload["split"], answers)
             yield read_back(document, annotated, edits=payload.get("edits", False))
         if len(answers) > known:

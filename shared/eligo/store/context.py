@@ -14,7 +14,6 @@ from eligo.core.errors import ColumnError, InputError
 from eligo.documents.document import Document
 from eligo.formats.options import ReadOptions
 from eligo.formats.reading import read_all
-from eligo.formats.registry_api import fetch_documents
 from eligo.formats.source import printable
 from eligo.jobs.annotation_outputs import reviews_of
 from eligo.jobs.contract import JobResult, Resource, Shelf
@@ -91,6 +90,8 @@ class StepContext(StoredResult):
                 files = ((name, self.path(digest)) for name, digest in stored.files)
                 yield from read_all(files, self.reading(source), limits=self.settings.limits)
             if stored.nct_ids:
+                from eligo.formats.registry_api import fetch_documents
+
                 yield from fetch_documents(stored.nct_ids, self.settings.registry_url, limits=self.settings.limits)
 
     def reviews(self, source: str = "input") -> Iterator[tuple[int, "Review"]]:

@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import OperationalError as SQLiteError
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from eligo.core.errors import EligoError, InputError
+from eligo.core.locks import locked
 from eligo.core.settings import Settings
 from eligo.store.reserve import LOG_BYTES, DiskFullError, Reserve, is_disk_full
 from eligo.store.tables import artifact_holds, storable
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql, sqlite
 
 log = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
@@ -97,7 +99,7 @@ class Database:
     def _migration_lock(self) -> Iterator[None]:
         # SQLite does not wait for its own lock while a new file is being switched to write-ahead logging.
         if self.engine.dialect.name == "sqlite":
-            with FileLock(f"{self.engine.url.database}.lock"):
+            with locked(Path(f"{self.engine.url.database}.lock")):
                 yield
         else:
             yield
@@ -136,9 +138,15 @@ def new_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(8)}"
 
 
-def upsert(sql: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(sql: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that takes `on_conflict_…` clauses."""
-    return sqlite.insert(table) if sql.dialect.name == "sqlite" else postgresql.insert(table)
+    if sql.dialect.name == "sqlite":
+        from sqlalchemy.dialects import sqlite
+
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 def _url(settings: Settings) -> URL:

@@ -6,7 +6,6 @@ The migration makes both. In SQLite, triggers keep `criterion_words_index` in st
 from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Connection, cast, column, func, select, table, text
-from sqlalchemy.dialects.postgresql import TSQUERY
 
 from eligo.store.tables import criterion_words
 from eligo.store.words import Phrase
@@ -20,6 +19,8 @@ def has_phrases(dialect: str, phrases: Sequence[Phrase]) -> ColumnElement[bool]:
     if dialect == "sqlite":
         asked = " AND ".join(f'"{" ".join(phrase.words)}"{"*" * phrase.prefix}' for phrase in phrases)
         return criterion_words.c.id.in_(select(_INDEX.c.rowid).where(_INDEX.c.words.match(asked)))
+    from sqlalchemy.dialects.postgresql import TSQUERY
+
     asked = " & ".join(" <-> ".join(f"'{word}'" for word in each.words) + ":*" * each.prefix for each in phrases)
     return criterion_words.c.words.bool_op("@@")(cast(asked, TSQUERY))
 

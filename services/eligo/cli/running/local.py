@@ -3,7 +3,6 @@
 `LocalService` answers the same calls as `Client`, so a command prints the same result with and without `--server`.
 """
 
-import multiprocessing
 import os
 import signal
 import socket
@@ -14,12 +13,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import replace
-from multiprocessing.process import BaseProcess
 from os import PathLike
 from pathlib import Path
-from typing import Any
-
-import psutil
+from typing import TYPE_CHECKING, Any
 
 from eligo.cli.main import prepare_process
 from eligo.core.errors import OutOfTime
@@ -36,6 +32,9 @@ from eligo.store.leases import fail_abandoned, reclaim_from
 from eligo.store.paging import Paging
 from eligo.store.results import render_result
 from eligo.store.submission import submit
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
 
 Json = dict[str, Any]
 
@@ -105,6 +104,8 @@ class LocalService:
                 others.remove(process)
                 reclaim_from(self._database, _worker_name(process.pid))
             while waiting >= _STEPS_WORTH_A_PROCESS and len(others) + 1 < min(processes, waiting):
+                import multiprocessing
+
                 arguments = (self._database.settings, job_id, fleeting, os.getpid(), scratch.name)
                 others.append(multiprocessing.get_context("spawn").Process(target=_assist, args=arguments))
                 others[-1].start()
@@ -166,5 +167,7 @@ def _worker_name(pid: int | None) -> str:
 
 
 def _is_gone(worker: str) -> bool:
+    import psutil
+
     host, _, pid = worker.rpartition(":")
     return host == socket.gethostname() and not psutil.pid_exists(int(pid))

@@ -2,66 +2,74 @@
 
 import logging
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
+from typing import Any
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+from rich.console import Console
 from sqlalchemy.exc import SQLAlchemyError
 
-from eligo.cli.running.local import LocalService
 from eligo.cli.showing.terminal import console, printable
-from eligo.client import Client
 from eligo.core.errors import EligoError
 
 _REFRESH_SECONDS = 0.4
 _LINE_SECONDS = 30
 
+# Takes what the job is doing, how much is done, and of how much.
+_Show = Callable[[str, int, int | None], None]
+
 
 class _AboveTheBar(logging.Handler):
-    def __init__(self, bar: Progress) -> None:
+    def __init__(self, errors: Console) -> None:
         super().__init__()
         self.addFilter(lambda record: record.levelno > logging.INFO or not record.name.startswith("eligo.store"))
-        self._bar = bar
+        self._errors = errors
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._bar.console.print(printable(record.getMessage()), soft_wrap=True)
+        self._errors.print(printable(record.getMessage()), soft_wrap=True)
 
 
 @contextmanager
-def showing_progress(service: Client | LocalService, job_id: str, *, quiet: bool) -> Iterator[None]:
+def showing_progress(job: Callable[[], dict[str, Any]], *, quiet: bool) -> Iterator[None]:
+    """`job` gives its present state."""
     if quiet:
         yield
         return
-    errors = console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    bar = Progress(*columns, TimeRemainingColumn(), console=errors, transient=True, disable=not errors.is_terminal)
-    stop = threading.Event()
-    watcher = threading.Thread(target=_watch, args=(service, job_id, bar, stop), daemon=True)
-    log, handler = logging.getLogger("eligo"), _AboveTheBar(bar)
-    log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    bar.start()
-    watcher.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        watcher.join(timeout=1)
-        log.removeHandler(handler)
-        if not bar.disable:
-            bar.stop()
+    errors, stop = console(stderr=True), threading.Event()
+    log, handler = logging.getLogger("eligo"), _AboveTheBar(errors)
+    seconds = _REFRESH_SECONDS if errors.is_terminal else _LINE_SECONDS
+    with _bar(errors) if errors.is_terminal else nullcontext(partial(_line, errors)) as show:
+        watcher = threading.Thread(target=_watch, args=(job, show, seconds, stop), daemon=True)
+        log.setLevel(logging.INFO)
+        log.addHandler(handler)
+        watcher.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            watcher.join(timeout=1)
+            log.removeHandler(handler)
 
 
-def _watch(service: Client | LocalService, job_id: str, bar: Progress, stop: threading.Event) -> None:
-    task = bar.add_task("starting", total=None)
-    next_line = time.monotonic() + _LINE_SECONDS
-    while not stop.wait(_REFRESH_SECONDS):
+@contextmanager
+def _bar(errors: Console) -> Iterator[_Show]:
+    from rich import progress
+
+    columns = progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn()
+    times = progress.TimeElapsedColumn(), progress.TimeRemainingColumn()
+    with progress.Progress(*columns, *times, console=errors, transient=True) as bar:
+        task = bar.add_task("starting", total=None)
+        yield lambda doing, done, total: bar.update(task, description=doing, completed=done, total=total or None)
+
+
+def _line(errors: Console, doing: str, done: int, total: int | None) -> None:
+    errors.print(f"{doing}: {done:,} of {total:,}" if total else doing)
+
+
+def _watch(job: Callable[[], dict[str, Any]], show: _Show, seconds: float, stop: threading.Event) -> None:
+    while not stop.wait(seconds):
         with suppress(EligoError, SQLAlchemyError):  # Whoever waits for the job reports these.
-            job = service.job(job_id)
-            done, total = job["progress"]["done"], job["progress"]["total"]
-            doing = "waiting for a worker" if job["state"] == "queued" else job["kind"].replace("_", " ")
-            bar.update(task, description=doing, completed=done, total=total or None)
-            if bar.disable and time.monotonic() >= next_line:
-                bar.console.print(f"{doing}: {done:,} of {total:,}" if total else doing)
-                next_line = time.monotonic() + _LINE_SECONDS
+            now = job()
+            doing = "waiting for a worker" if now["state"] == "queued" else now["kind"].replace("_", " ")
+            show(doing, now["progress"]["done"], now["progress"]["total"])

@@ -16,7 +16,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
@@ -25,13 +25,15 @@ from eligo.cli.running.local import LocalService
 from eligo.cli.running.progress import showing_progress
 from eligo.cli.showing.output import check_output
 from eligo.cli.showing.terminal import data_dir_option, say
-from eligo.client import Client, JobFailedError
 from eligo.core.errors import EligoError
 from eligo.core.settings import Settings
 from eligo.formats.options import INPUT_FORMATS
 
+if TYPE_CHECKING:
+    from eligo.client import Client
+
 Json = dict[str, Any]
-Service = Client | LocalService
+Service: TypeAlias = "Client | LocalService"
 Command = Callable[..., None]
 
 _MOST_PROCESSES_BY_DEFAULT = 4
@@ -69,7 +71,7 @@ class Runner:
         """The job, once it has succeeded. `keep` it if it can be used again, or is long enough to want resuming."""
         job_id = self.service.submit(route, **{name: value for name, value in body.items() if value is not None})
         self._uploads.close()
-        if keep or self._keep or isinstance(self.service, Client):
+        if keep or self._keep or not isinstance(self.service, LocalService):
             self._say(f"Job {job_id}")
             return self.follow(job_id)
         self._cleanup.callback(self._discard, "jobs", job_id)
@@ -78,8 +80,8 @@ class Runner:
     def follow(self, job_id: str, *, fleeting: bool = False) -> Json:
         """See a job through. Ctrl-C cancels it."""
         try:
-            with showing_progress(self.service, job_id, quiet=self._quiet):
-                if isinstance(self.service, Client):
+            with showing_progress(lambda: self.service.job(job_id), quiet=self._quiet):
+                if not isinstance(self.service, LocalService):
                     return self.service.wait(job_id)
                 self.service.work(job_id, self._processes, fleeting=fleeting)
         except KeyboardInterrupt:
@@ -87,6 +89,8 @@ class Runner:
                 self.service.cancel(job_id)
             raise
         if (job := self.service.job(job_id))["state"] != "succeeded":
+            from eligo.client import JobFailedError
+
             raise JobFailedError(job)
         return job
 
@@ -115,13 +119,19 @@ def service_options(command: Command) -> Command:
     @functools.wraps(command)
     def with_service(server: str | None, **arguments: Any) -> None:
         check_output(arguments.get("output"), (value for name, value in arguments.items() if name != "output"))
-        key = os.environ.get("ELIGO_API_KEY")
-        service: Service = Client(server, key=key) if server else LocalService(Settings.from_environment())
-        with closing(service):
+        with closing(_service(server)) as service:
             command(service=service, **arguments)
 
     help_text = "Use the service at this address, with the key in ELIGO_API_KEY if it needs one."
     return click.option("--server", metavar="URL", envvar="ELIGO_SERVER", help=help_text)(data_dir_option(with_service))
+
+
+def _service(server: str | None) -> Service:
+    if not server:
+        return LocalService(Settings.from_environment())
+    from eligo.client import Client
+
+    return Client(server, key=os.environ.get("ELIGO_API_KEY"))
 
 
 def job_options(command: Command) -> Command:

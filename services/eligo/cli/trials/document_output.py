@@ -10,7 +10,6 @@ import click
 from eligo.cli.showing.output import format_named_by, write_result
 from eligo.cli.showing.terminal import say
 from eligo.documents.document import Document
-from eligo.formats.output.brat_output import CONFIGURATION
 
 _FORMAT_FOR_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".zip": "brat"}
 _MOST_SHOWN = 20
@@ -24,6 +23,8 @@ def chosen_format(format_name: str | None, output: Path | None, default: str) ->
     if output and output.is_dir() and (format_name != "brat" or _is_zip(output)):
         raise click.UsageError(f"{output} is a folder. Give --output a file's name.")
     if output and output.is_dir():
+        from eligo.formats.output.brat_output import CONFIGURATION
+
         _refuse_taken(output, [CONFIGURATION])  # Every export has this file, so the job need not run to find out.
     return format_name
 

@@ -2,14 +2,15 @@
 
 import hashlib
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from multiprocessing.pool import ThreadPool
 
 from eligo.annotation.second_reader.cache import AnswerCache
 from eligo.annotation.second_reader.checking import checked_form
+from eligo.annotation.second_reader.opinions import Answers, Opinion
 from eligo.annotation.second_reader.prompt import messages_for
 from eligo.annotation.second_reader.server import NoAnswerError, Server
-from eligo.annotation.second_reader.weighing import Opinion, weighed
+from eligo.annotation.second_reader.weighing import weighed
 from eligo.core.errors import InputError
 from eligo.core.settings import Settings
 from eligo.meaning.passage import Passage
@@ -17,11 +18,7 @@ from eligo.meaning.reading.settling import Settled
 
 log = logging.getLogger(__name__)
 
-# What the model wrote, by the digest of the request.
-Answers = dict[str, str]
-
 _LONGEST_ASKED = 8_000
-_NUMBERS_NAMED = 10
 
 
 class SecondReader:
@@ -78,15 +75,3 @@ def _opinion(passage: Passage, bundled: Settled, answer: str) -> Opinion:
 
 def _unchanged(bundled: Settled, trouble: str) -> Opinion:
     return Opinion(bundled, ["bundled"] * len(bundled.forms), trouble)
-
-
-def warnings_of(opinions: Iterable[tuple[int, Opinion | None]]) -> Iterator[str]:
-    """One for each kind of trouble. Each opinion comes after the index of its criterion."""
-    numbers: dict[str, list[str]] = {}
-    for index, opinion in opinions:
-        if opinion and opinion.trouble:
-            numbers.setdefault(opinion.trouble, []).append(str(index + 1))
-    for trouble, own in numbers.items():
-        more = f" and {len(own) - _NUMBERS_NAMED} more" if len(own) > _NUMBERS_NAMED else ""
-        named = f"{'criteria' if len(own) > 1 else 'criterion'} {', '.join(own[:_NUMBERS_NAMED])}{more}"
-        yield f"The second reader did not read {named}: {trouble}. The bundled reading stays."

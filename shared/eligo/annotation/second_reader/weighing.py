@@ -1,9 +1,7 @@
 """Two readings of a passage made one, with a confidence that assumes little of a model that nobody has measured."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from eligo.annotation.second_reader.dividing import by_line
+from eligo.annotation.second_reader.opinions import Opinion
 from eligo.documents.criterion import Reader
 from eligo.meaning.forms.types import TRUE, Ask, Form, Unsure, places, whole
 from eligo.meaning.forms.verdicts import compare
@@ -13,18 +11,6 @@ from eligo.review.outline import sure
 
 # Assumed, not measured: the model repeats a right reading at least twice as often as it repeats a wrong one.
 AGREEMENT_ODDS = 2.0
-
-
-@dataclass(frozen=True, slots=True)
-class Opinion:
-    """The reading that stands after the model was asked, and who wrote each line's form.
-
-    `trouble` says why the model's is not part of it.
-    """
-
-    settled: Settled
-    readers: Sequence[Reader]
-    trouble: str | None = None
 
 
 def weighed(passage: Passage, bundled: Settled, second: Form) -> Opinion:

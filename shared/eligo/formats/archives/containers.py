@@ -12,7 +12,6 @@ from typing import Any, BinaryIO, cast
 
 from eligo.core.errors import InputError
 from eligo.core.limits import Limits
-from eligo.formats.annotations import brat
 from eligo.formats.archives.packing import is_litter
 from eligo.formats.archives.zips import member_name, open_member, open_zip, random_access
 from eligo.formats.detection import detect
@@ -96,6 +95,8 @@ def _read_member(
 ) -> Iterator[Record]:
     try:
         if annotations:
+            from eligo.formats.annotations import brat
+
             text = _member_text(member, reading.limits)
             lines = _member_text(annotations, reading.limits, annotations=True).removeprefix(BOM)
             yield brat.read_pair(text, member.name, lines, annotations.name, reading)
