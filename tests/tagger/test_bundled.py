@@ -1,5 +1,7 @@
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -114,13 +116,29 @@ def test_another_kind_of_file_is_refused(tmp_path):
         load_tagger(tmp_path / "notes.txt")
 
 
-def test_the_cached_copy_answers_alike_and_is_made_again_when_damaged(bundled, tmp_path):
+@pytest.mark.parametrize("name", ["reader.onnx", "reader.bin"])
+def test_the_cached_copy_answers_alike_and_is_made_again_when_damaged(bundled, tmp_path, name):
     text = "Renal or hepatic failure within 6 months"
     assert load_tagger(cache=tmp_path).tag(text).entities == bundled.tag(text).entities != ()
-    (graph,) = tmp_path.rglob("reader.onnx")
+    (graph,) = tmp_path.rglob(name)
     graph.write_bytes(b"")
     again = load_tagger(cache=tmp_path)
     assert (again.version, again.tag(text).entities) == (bundled.version, bundled.tag(text).entities)
+
+
+def test_a_changed_bundled_file_is_noticed(bundled, tmp_path, monkeypatch):
+    monkeypatch.setattr("eligo.tagger.loading.BUNDLED", model := Path(shutil.copy(BUNDLED, tmp_path)))
+    assert {load_tagger(cache=tmp_path).version for _ in range(2)} == {bundled.version}
+    with zipfile.ZipFile(model, "a") as file:
+        file.comment = b"Another release"
+    assert load_tagger(cache=tmp_path).version != bundled.version
+
+
+def test_another_runtime_does_not_use_these_graphs(tmp_path, monkeypatch):
+    load_tagger(cache=tmp_path)
+    monkeypatch.setattr("onnxruntime.__version__", "0.1")
+    load_tagger(cache=tmp_path)
+    assert len(list(tmp_path.rglob("reader.onnx"))) == 2
 
 
 def test_it_loads_where_the_cache_cannot_be_written(bundled, tmp_path):

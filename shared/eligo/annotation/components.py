@@ -122,8 +122,12 @@ def _lexicon(path: Path | None, cache: Path, _generation: int) -> "Lexicon":
     return load_lexicon(path, cache, log.info)
 
 
-@lru_cache(2)
 def cached_tagger(path: Path | None, cache: Path) -> "Tagger":
+    return _tagger(path, cache, generation())
+
+
+@lru_cache(2)
+def _tagger(path: Path | None, cache: Path, _generation: int) -> "Tagger":
     return load_tagger(path, cache)
 
 

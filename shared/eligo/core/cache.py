@@ -4,17 +4,36 @@ import errno
 import hashlib
 import json
 import shutil
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import msgspec
 
 from eligo.core.errors import EligoError
 from eligo.core.locks import locked
 
+Value = TypeVar("Value")
+
 _CHECKSUMS = "checksums.json"
+_NOTE = "checked.note"
+_NOTE_SECONDS = 24 * 3600
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST, errno.ENOSPC)
 
+
+class _Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified_ns: int
+    # Unlike the other time, this cannot be set back.
+    changed_ns: int
+
+
 # The folders that this process has found whole, and how their files stood then.
-_trusted: dict[Path, dict[Path, object]] = {}
+_trusted: dict[Path, dict[Path, _Stamp | None]] = {}
 _generation = 0
 
 
@@ -35,6 +54,41 @@ def ensure(folder: Path, make: Callable[[Path], None], *, private: bool = False)
             "Mend that, or name another in ELIGO_CACHE_DIR."
         ) from None
     return folder
+
+
+def kept(folder: Path, make: Callable[[], Value], shape: type[Value]) -> Value:
+    """What `make` gives, from a folder that is named after all that it depends on."""
+
+    def write(into: Path) -> None:
+        (into / "value.msgpack").write_bytes(msgspec.msgpack.encode(make()))
+
+    try:
+        return msgspec.msgpack.decode((ensure(folder, write) / "value.msgpack").read_bytes(), type=shape)
+    except (EligoError, OSError, msgspec.DecodeError):  # A cache that cannot be used only costs time.
+        return make()
+
+
+def noted(note: Path, files: Iterable[Path], find: Callable[[], str]) -> str:
+    """What `find` says of the files' content. It is asked again only if one changes, after a restart, or after a day.
+
+    A crash can zero a file and leave its size and times, and so can a failing disk.
+    """
+    stamps = [_stamp(file) for file in files]
+
+    def signed(finding: str) -> str:
+        signature = hashlib.sha256(repr((finding, stamps, _BOOT_ID.read_text())).encode()).hexdigest()
+        return f"{signature} {finding}"
+
+    with suppress(OSError, ValueError):
+        written, text = note.stat().st_mtime_ns, note.read_text()
+        # The clock of files ticks slowly, and a second change within one tick leaves no mark.
+        is_later = all(stamp and stamp.changed_ns < written for stamp in stamps)
+        if is_later and time.time() - written / 1e9 < _NOTE_SECONDS and text == signed(text.partition(" ")[2]):
+            return text.partition(" ")[2]
+    finding = find()
+    with suppress(OSError):
+        note.write_text(signed(finding))
+    return finding
 
 
 def generation() -> int:
@@ -66,17 +120,18 @@ def _make_anew(folder: Path, make: Callable[[Path], None]) -> None:
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     _trusted[folder] = {folder / name: _stamp(folder / name) for name in checksums}
+    noted(folder / _NOTE, _trusted[folder], lambda: json.dumps(checksums))
 
 
 def _is_whole(folder: Path) -> bool:
-    """A crash can zero a file and leave its size and time, so each process reads the content once."""
     generation()
     if folder in _trusted:
         return True
     try:
         checksums = json.loads((folder / _CHECKSUMS).read_bytes())
         stamps = {folder / name: _stamp(folder / name) for name in checksums}
-        if any(digest_of(folder / name) != checksum for name, checksum in checksums.items()):
+        found = noted(folder / _NOTE, stamps, lambda: json.dumps({file.name: digest_of(file) for file in stamps}))
+        if json.loads(found) != checksums:
             return False
     except (OSError, ValueError):
         return False
@@ -84,9 +139,9 @@ def _is_whole(folder: Path) -> bool:
     return True
 
 
-def _stamp(file: Path) -> object:
+def _stamp(file: Path) -> _Stamp | None:
     try:
         status = file.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
+    return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -11,6 +11,7 @@ from eligo.lexicon.dictionary import Dictionary
 from eligo.lexicon.index import INDEX_VERSION, Index, build_index
 from eligo.lexicon.lexicon import Lexicon
 from eligo.lexicon.preference_rules import RULES_FILE
+from eligo.lexicon.prepared import prepared
 from eligo.lexicon.stored import BUNDLED_FILE, read_entries
 from eligo.lexicon.supplement import SUPPLEMENT_FILE, Supplement, read_supplement
 
@@ -31,7 +32,7 @@ def load_lexicon(path: Path | None, cache: Path, progress: Callable[[str], None]
             build_approximate_index(index, folder)
 
     folder = ensure((path.parent if path else cache / "lexicons") / f"{digest[:24]}-{INDEX_VERSION}", build)
-    supplement = Supplement() if path else read_supplement(SUPPLEMENT_FILE)
+    supplement = Supplement() if path else prepared("supplement", lambda: read_supplement(SUPPLEMENT_FILE), Supplement)
     dictionary = Dictionary(Index(folder), ApproximateIndex(folder), supplement)
     return Lexicon(lexicon_version(digest, bundled=not path), dictionary)
 

@@ -30,7 +30,7 @@ class Archive:
     # See `ngrams.ngram_scores`.
     ngram_weights: np.ndarray
     card: Mapping[str, Any]
-    # Where the file was unpacked. The graphs then stay there, which saves the time and the memory of two copies.
+    # Where `preparing.prepare` unpacked the file. The graphs then stay there, and are optimized already.
     folder: Path | None = None
 
     def graph(self, name: str) -> bytes | Path:
@@ -60,7 +60,7 @@ def write_archive(archive: Archive, path: Path) -> None:
 
 
 def read_archive(path: Path) -> Archive:
-    """From the file, or from a folder that it was unpacked into."""
+    """From the file, or from a folder that it was prepared in."""
     try:
         if path.is_dir():
             return _archive(lambda name: (path / name).read_bytes(), path)
@@ -76,13 +76,14 @@ def _archive(member: Callable[[str], bytes], folder: Path | None = None) -> Arch
         raise InputError(f"The model has format {found}, and this Eligo reads up to {FORMAT}. Upgrade Eligo.")
     spec = msgspec.json.decode(member("spec.json"), type=Spec)
     graphs = () if folder else GRAPHS + FORM_GRAPHS * spec.labels.forms
+    ngrams = folder / "ngrams.npy" if folder else io.BytesIO(member("ngrams.npy"))
     return Archive(
         spec=spec,
         graphs={name: member(f"{name}.onnx") for name in graphs},
         tokenizer=member("tokenizer.json").decode(),
         encoder=msgspec.json.decode(member("encoder.json")),
         hint_words=msgspec.json.decode(member("hints.json"), type=tuple[str, ...]),
-        ngram_weights=np.load(io.BytesIO(member("ngrams.npy")), allow_pickle=False),
+        ngram_weights=np.asarray(np.load(ngrams, mmap_mode="r" if folder else None, allow_pickle=False)),
         card=msgspec.json.decode(member("card.json")),
         folder=folder,
     )

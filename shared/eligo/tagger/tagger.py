@@ -55,6 +55,8 @@ def _session(graph: bytes | Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Memory plans are kept for each shape of input, and nearly every text has a new one.
     options.enable_mem_pattern = False
+    if isinstance(graph, Path):  # See `Archive.folder`.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from eligo.core.regexes import regex
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.words import (
     AGE_GROUPS,
@@ -19,41 +20,37 @@ from eligo.documents.splitting.words import (
     VISITS,
 )
 
-WORD = re.compile(r"[^\W_]+(?:[-'][^\W_]+)*")
+WORD = regex(r"[^\W_]+(?:[-'][^\W_]+)*")
 
 _ID = r"(?:\#?[0-9]{1,2}[A-Za-z]?|[A-Z][0-9]{0,2}|[IVX]{1,4}[abAB]?|(?i:one|two|three|four))(?![\w-])"
 _PART = rf"(?i:{'|'.join(sorted(NUMBERED_PARTS))})"
 _NUMBERED = rf"\b{_PART} {_ID}(?:(?:, | ?[&/+-] ?|,? (?i:and|or|to) )(?:{_PART} )?{_ID}){{0,8}}"
-_NUMBERED_PART = re.compile(_NUMBERED)
+_NUMBERED_PART = regex(_NUMBERED)
 _WHO = r"(?i: (?:patients|subjects|participants))?"
-_PART_ALONE = re.compile(rf"{_NUMBERED}{_WHO}(?: ?\([^()]*\))?")
-_LEADING = re.compile(
+_PART_ALONE = regex(rf"{_NUMBERED}{_WHO}(?: ?\([^()]*\))?")
+_LEADING = regex(
     rf"""(?:[(\[]|(?i:only\ )?(?i:for|in)\ (?i:(?:patients|subjects|participants)\ in\ )?(?i:the\ )?)?
     (?P<name>(?-x:{_NUMBERED})|(?i:donors?|recipients?|controls|healthy\ (?:volunteers|controls|subjects)))
     (?-x:{_WHO}(?i: only)?(?: \([^()]{{1,60}}\))?(?i: only)?)(?P<close>\ ?[:)\]]|,|\ [-–]\ )""",
     re.VERBOSE,
 )
-_TRAILING = re.compile(
+_TRAILING = regex(
     rf"\((?=(?i:for |only |[^()]* only\)))(?i:only )?(?i:for |in )?(?P<name>{_NUMBERED}){_WHO}(?i: only)?\)[.;:]?$"
 )
 _STAGE = r"(?:dose[- ](?:escalation|expansion|finding)|safety (?:run|lead)-in)(?: (?:phase|part|cohorts?|stage))?"
-_OTHER_PART = re.compile(
-    rf"""{_STAGE}|(?:{"|".join(sorted(GROUPS))}|part) (?:[a-h]|["(]\w{{1,2}}[")])""", re.IGNORECASE
-)
-_SUBJECT = re.compile(
+_OTHER_PART = regex(rf"""{_STAGE}|(?:{"|".join(sorted(GROUPS))}|part) (?:[a-h]|["(]\w{{1,2}}[")])""", re.IGNORECASE)
+_SUBJECT = regex(
     rf"""(?:(?P<part>{_NUMBERED}) (?:patients|subjects|participants)"""
     r"|(?:The )?(?P<role>(?i:donors?|caregivers?|(?:healthy )?controls|healthy (?:volunteers|subjects)"
     r"|control (?:subjects|participants|patients)))) (?:must|should|will|may)\b"
 )
-_LABEL = re.compile(r"(?:(?i:applicable|regarding) )?(?P<label>[^:.;]{3,70}):")
-_ASIDE = re.compile(r" ?\((?:(?:any|all|must|one|n ?=)\b[^()]*of the[^()]*|n ?=[^()]*)\)", re.IGNORECASE)
-_BEFORE = re.compile(
+_LABEL = regex(r"(?:(?i:applicable|regarding) )?(?P<label>[^:.;]{3,70}):")
+_ASIDE = regex(r" ?\((?:(?:any|all|must|one|n ?=)\b[^()]*of the[^()]*|n ?=[^()]*)\)", re.IGNORECASE)
+_BEFORE = regex(
     r"(?:[\s,:.–—-]|(?:only|specific|applicable|applying|unique|addition(?:al)?|key|main|major|other|for|of|to|in|the)\b)*+",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
-    r"(?:[ ,:.–—-]|\b(?:only|specific|the|are|is|were|includes?|as follows|will be)\b){1,8}$", re.IGNORECASE
-)
+_AFTER = regex(r"(?:[ ,:.–—-]|\b(?:only|specific|the|are|is|were|includes?|as follows|will be)\b){1,8}$", re.IGNORECASE)
 _DESCRIPTION = (":", ",", " (", " -")
 _LONGEST_NAME = 120
 _NAMES_PEOPLE = PEOPLE | AGE_GROUPS | GROUPS | (ROLES - {"control", "relative"})

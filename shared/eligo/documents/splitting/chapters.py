@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from eligo.core.regexes import regex
 from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES, TELLING_TITLES
 
 Number = tuple[int | str, ...]
 
-_LINE = re.compile(
+_LINE = regex(
     r"""[\s#*_]*+(?:(?i:section|chapter)\ )?
     (?P<number>(?:[A-Z]|[0-9]{1,2})(?:\.[0-9]{1,2}){1,5}\.?|[0-9]{1,2}\.?|[A-Z]\.)?(?(number)[\s*_]++)(?P<words>.*)""",
     re.VERBOSE | re.DOTALL,
 )
-_ELIGIBILITY = re.compile(
+_ELIGIBILITY = regex(
     r"""(?:(?:subject|patient|participant|study)[ ]
       |(?=.*criteria)(?:(?!(?:see|meets?|the|all|any|not?)\ )[\w/-]+:?\ ){0,4}?|)
     (?:(?:criteria\ (?:for|of)\ (?:\w+\ )?)?(?P<inclusion>inclusion)
@@ -23,11 +24,11 @@ _ELIGIBILITY = re.compile(
     (?:\ criteria(?:(?:\ ?[-–(]|\ (?:for|specific|applicable)\ ).{0,70})?)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_CHAPTER = re.compile(rf"(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})(?: (?:and|&) [\w ]{{3,30}})?", re.IGNORECASE)
-_SUMMARY = re.compile(SUMMARY_TITLES, re.IGNORECASE)
-_TELLING = re.compile(TELLING_TITLES, re.IGNORECASE)
-_MARKDOWN_HEADING = re.compile(r" {0,3}(#{1,6}) ")
-_PAGE_NUMBER = re.compile(r"(?:\.{3}|…|\. \. |\t| {3}|(?i:criteria) ) ?[0-9]{1,3}\s*$")
+_CHAPTER = regex(rf"(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})(?: (?:and|&) [\w ]{{3,30}})?", re.IGNORECASE)
+_SUMMARY = regex(SUMMARY_TITLES, re.IGNORECASE)
+_TELLING = regex(TELLING_TITLES, re.IGNORECASE)
+_MARKDOWN_HEADING = regex(r" {0,3}(#{1,6}) ")
+_PAGE_NUMBER = regex(r"(?:\.{3}|…|\. \. |\t| {3}|(?i:criteria) ) ?[0-9]{1,3}\s*$")
 _LONGEST_TITLE = 110
 _MOST_TITLE_WORDS = 14
 # A chapter may have been struck out, or its heading missed.

@@ -2,13 +2,14 @@
 
 import re
 
+from eligo.core.regexes import regex
 from eligo.documents.criterion import Section
 from eligo.documents.splitting.words import CANCER_SUBHEADINGS
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
     """Letter case and line breaks in the pattern do not count. A space does."""
-    return re.compile(re.sub(r"\n *", "", pattern), re.IGNORECASE)
+    return regex(re.sub(r"\n *", "", pattern), re.IGNORECASE)
 
 
 # Sections. The spellings allow for the usual slips: "inlusion", "exclussion", "criterias".
@@ -39,7 +40,7 @@ SECTION_OF_GROUP: dict[str, Section] = {
 _CANCER_SECTION = r"""(?:(?:disease|patient|population|participant|(?P<arm>donor|recipient)) characteristics
     |prior[ /]?(?:and )?(?:con)?current therapy|protocol entry criteria)"""
 CANCER_SECTION = _cue(_CANCER_SECTION)
-CANCER_LAYOUT = re.compile(
+CANCER_LAYOUT = regex(
     r"DISEASE\s+CHARACTERISTICS|PATIENT\s+CHARACTERISTICS|PROTOCOL\s+ENTRY\s+CRITERIA"
     r"|(?i:disease\s+characteristics\s*(?::|--))"
 )
@@ -72,13 +73,13 @@ SECTION_IN_TEXT = _cue(rf"""
       |(?-i:(?<=riteria|RITERIA)(?= (?:[A-Z][a-z]|[0-9]\.[0-9]|(?:PHASE|PART|COHORT|ARM)S? ))))
 """)
 #: An arm's name that is part of the heading after it: "… or gout, Healthy Group Inclusion Criteria".
-ARM_BEFORE_SECTION = re.compile(
+ARM_BEFORE_SECTION = regex(
     r"(?:^|(?<=[,.;] ))(?:(?:[A-Z][\w-]{0,20} ){1,3}(?i:group|cohort|arm)|(?:Part|Cohort|Arm|Group) [A-Z0-9]{1,2}) \Z"
 )
 #: Every section's name holds one of these, in lower case. Looking for them first spares most text the patterns above.
 _NAMED = r"lus{1,2}i?on|cusion|eligibility"
-NAMED_SECTION_HINT = re.compile(rf"{_NAMED}|selection")
-SECTION_HINT = re.compile(rf"{_NAMED}|crit|characteristics|current therapy|requirement")
+NAMED_SECTION_HINT = regex(rf"{_NAMED}|selection")
+SECTION_HINT = regex(rf"{_NAMED}|crit|characteristics|current therapy|requirement")
 
 NOT_BEFORE_SECTION = _cue(r"""
     [<>=≤≥;]|[a-z]{3}\. |\b(?:no|not|none|any|see|same|there|who|that|if|must|will|should|is|are|has|have|had|meets?
@@ -92,7 +93,7 @@ NOT_AFTER_SECTION = _cue(r"""
     |(?:were|includes?|included|consists?)(?= [a-z]{3})|met|not|none|nil|above|below
     |listed|defined|described|according|as per|same|see)\b|^ ?#?[0-9]|^ (?:to|at|with)\b
 """)
-NEW_SENTENCE = re.compile(r"(?:[a-z]{4}|^)\. [A-Z]")
+NEW_SENTENCE = regex(r"(?:[a-z]{4}|^)\. [A-Z]")
 PREPOSITION = _cue(r"\b(?:at|of|to|for|before|after|during|on|in|since|from|until|upon)\b")
 QUALIFIER_START = _cue(r" ?[-–(,.]| (?:for|of|in|related|based|specific|applicable|both|are|were|include|consist)")
 #: Ends the words that can name an arm: "Exclusion criteria for donors - participants are ineligible if".

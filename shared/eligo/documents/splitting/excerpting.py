@@ -4,28 +4,29 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate
 
+from eligo.core.regexes import regex
 from eligo.documents.span import Span
 from eligo.documents.splitting.chapters import read_chapters, typed_lines
 from eligo.documents.splitting.layout import plain_layout
 from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES
 
-_CHAPTER_HINT = re.compile(
+_CHAPTER_HINT = regex(
     rf"^[\s#*_0-9.]{{0,24}}+(?:[A-Z]\.[0-9. \t]*+)?(?-i:(?=[A-Z]))(?:{CHAPTER_TITLES}|{SUMMARY_TITLES})\b"
     r"|^[0-9]{1,2}\.?[ \t]++(?-i:[A-Z]{4})",
     re.IGNORECASE | re.MULTILINE,
 )
 _CRITERIA_HEADING = r"(?:(?:participant|patient|key) )?(?:in|ex)clusion criteria"
-_SUPERSEDED = re.compile(
+_SUPERSEDED = regex(
     rf"^[ \t_]*+(?:previous|original|former|initial(?=.{{0,30}} at (?:the )?time of)) "
     rf"{_CRITERIA_HEADING}[^:\n]{{0,60}}:",
     re.IGNORECASE | re.MULTILINE,
 )
-_IN_FORCE = re.compile(
+_IN_FORCE = regex(
     rf"^[ \t*#]*+(?:(?:current|updated|amended) )?{_CRITERIA_HEADING}[^:\n]{{0,60}}(?::|$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_FIRST_ITEM = re.compile(r": +(?:[0-9]{1,2}[.)]|[-•*])")
-_LONE_RETURN = re.compile(r"\r(?!\n)")
+_FIRST_ITEM = regex(r": +(?:[0-9]{1,2}[.)]|[-•*])")
+_LONE_RETURN = regex(r"\r(?!\n)")
 _MOST_NAMED = 8
 
 

@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from eligo.lexicon import wording
+from eligo.lexicon.prepared import prepared
 from eligo.lexicon.things.table import FOLDER, table
 from eligo.lexicon.things.thing import TYPES, Thing
 
@@ -23,7 +24,8 @@ _LETTERS_THEN_NUMBER = re.compile(r"(?<=[A-Za-z]{2})[- ](?=\d)")
 _PREFIX = re.compile(r"\b(anti|non|pre|post|co|gastro|cardio|immuno)[- ]", re.IGNORECASE)
 _AS_WRITTEN_UP_TO = 2
 
-Index = Mapping[tuple[str, str], Thing]
+# The ids of things, by type and key.
+Index = dict[tuple[str, str], str]
 
 
 @lru_cache(20_000)
@@ -75,8 +77,8 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
     variants = [_words(variant) for variant in _variants(text)]
     keys = [_quoted(text), *map(wording.joined, variants)]
     for entity_type in types:
-        if thing := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
-            return thing
+        if thing_id := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
+            return table()[thing_id]
     written = [(word, _forms(word)) for word in text.split()]
     present = frozenset().union(*variants, *(forms for _, forms in written))
     shortened: dict[frozenset[str], tuple[str, list[str]]] = {}
@@ -89,7 +91,7 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
             # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
             index = telling if entity_type in (types[0], "Measurement") or short != text else whole
             for key in keys:
-                thing = index.get((entity_type, key))
+                thing = table().get(index.get((entity_type, key), ""))
                 if thing and specimen in (None, thing.specimen):
                     return thing
     return None
@@ -97,21 +99,25 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
 
 @cache
 def _indexes() -> tuple[Index, Index]:
-    """Things by type and key, and the same without the idle words of their spellings."""
-    whole: dict[tuple[str, str], Thing] = {}
+    return prepared("spellings", _indexed, tuple[Index, Index])
+
+
+def _indexed() -> tuple[Index, Index]:
+    """By whole spellings, and the same without their idle words."""
+    whole: Index = {}
     for thing in table().values():
         for key in keys_of(thing):
-            whole.setdefault((thing.type, key), thing)
+            whole.setdefault((thing.type, key), thing.id)
     # A drug class's standard names may each be only a part of it.
     for thing in table().values():
         for name in thing.standard_names if thing.type != "Drug" else ():
-            whole.setdefault((thing.type, wording.joined(_words(name))), thing)
+            whole.setdefault((thing.type, wording.joined(_words(name))), thing.id)
     telling = dict(whole)
-    for (entity_type, key), thing in whole.items():
+    for (entity_type, key), thing_id in whole.items():
         shorter = "" if key.startswith('"') else _without(_IDLE[entity_type], key.split())
         # "pregnancy" is no pregnancy test, nor "T" a T-score.
         if len(shorter) > _AS_WRITTEN_UP_TO and not any((other, shorter) in whole for other in TYPES[None]):
-            telling.setdefault((entity_type, shorter), thing)
+            telling.setdefault((entity_type, shorter), thing_id)
     return whole, telling
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from eligo.lexicon.prepared import prepared
 from eligo.lexicon.semantic_types import DATA
 from eligo.lexicon.things.thing import VOCABULARY, Thing
 
@@ -26,6 +27,10 @@ _PROPERTIES: Mapping[str, Callable[[str], object]] = {
 @cache
 def table() -> Mapping[str, Thing]:
     """Every thing by its id."""
+    return prepared("things", _read_table, dict[str, Thing])
+
+
+def _read_table() -> dict[str, Thing]:
     files = sorted(FOLDER.glob("*.txt"))
     return {thing.id: thing for file in files for thing in read_things(file.read_text(encoding="utf-8"))}
 
