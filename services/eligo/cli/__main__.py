@@ -1,6 +1,6 @@
 """`python -m eligo.cli` is `eligo`."""
 
-from eligo.cli.main import main
+from eligo.cli.main import run
 
 if __name__ == "__main__":
-    main(prog_name="eligo")
+    run()

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, cast
 
@@ -42,6 +43,7 @@ TRAIN_COMMANDS = {
     "categories": ("categories.train:command", "Learn to put criteria into categories."),
     "entities": ("models.train_entities:command", "Learn to find entities and their relations."),
 }
+_LEAVE_THE_DATABASE_OPEN = frozenset({"up", "gateway", "worker", "migrate"})
 # The first search for cycles waits until importing and loading are over, since nearly all that they make is kept.
 _OBJECTS_OF_A_START = 600_000
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
@@ -122,3 +124,22 @@ def main() -> None:
 @click.group(cls=LazyGroup, table=TRAIN_COMMANDS)
 def train() -> None:
     """Train a model for categories or for entities."""
+
+
+def run() -> None:
+    """`main` as a whole process, which ends without freeing its objects one by one if it has closed its files."""
+    status = None
+
+    @atexit.register  # The first to be registered is the last to run.
+    def end() -> None:
+        if isinstance(status, int) and _LEAVE_THE_DATABASE_OPEN.isdisjoint(sys.argv[1:2]):
+            with suppress(OSError, ValueError, AttributeError):  # A stream is broken or closed: Python deals with that.
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+
+    try:
+        main(prog_name="eligo")
+    except SystemExit as ending:
+        status = ending.code
+        raise
