@@ -25,7 +25,7 @@ def test_annotating_a_trial_imports_nothing_that_only_other_inputs_and_options_n
     imported_by("annotate", trial)  # The first run makes the ledger's tables.
     libraries = "alembic httpx jinja2 multiprocessing openpyxl psutil pypdfium2 rich.progress scipy sklearn"
     libraries += " sqlalchemy.dialects.postgresql urllib.request"
-    own = "annotation.second_reader.reader client formats.output formats.protocols lexicon.omop review"
+    own = "annotation.second_reader.reader client formats.output formats.protocols formats.tables lexicon.omop review"
     imported = imported_by("annotate", trial)
     assert "onnxruntime" in imported
     assert imported & {*libraries.split(), *(f"eligo.{name}" for name in own.split())} == set()

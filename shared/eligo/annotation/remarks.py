@@ -6,7 +6,7 @@ from eligo.core.errors import InputError
 from eligo.documents.criterion import Criterion
 from eligo.documents.splitting.excerpting import excerpt
 from eligo.formats.names import OTHER_IDS, lists_ids, lists_other_ids
-from eligo.formats.tables.trials import is_unnamed_table
+from eligo.formats.unnamed_tables import is_unnamed_table
 
 
 def refuse_mistaken_text(text: str) -> None:

@@ -7,9 +7,7 @@ import msgspec
 from eligo.core.errors import InputError
 from eligo.formats.options import InputFormat
 from eligo.formats.refusals import refuse_unreadable
-from eligo.formats.source import NOT_UTF8, SourceFile, is_binary
-from eligo.formats.tables import parquet
-from eligo.formats.tables.trials import looks_like_table
+from eligo.formats.source import NOT_UTF8, PARQUET_SIGNATURE, SourceFile, is_binary
 
 _BY_EXTENSION: dict[str, InputFormat] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "csv"),
@@ -17,7 +15,7 @@ _BY_EXTENSION: dict[str, InputFormat] = {
     ".xml": "xml",
 }
 _JSON_LINES = (".jsonl", ".ndjson")
-_SIGNATURES = {b"%PDF-": "pdf", parquet.SIGNATURE: "parquet"}
+_SIGNATURES = {b"%PDF-": "pdf", PARQUET_SIGNATURE: "parquet"}
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\]\s*\Z)')
 _XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|clinical_stud|search_results|Trials_downloaded)")
 
@@ -50,6 +48,7 @@ def _text_format(source: SourceFile, start: bytes, text: str) -> str:
         return "xml"
     from eligo.formats.annotations.conll import looks_like_conll
     from eligo.formats.registries.euctr import looks_like_euctr
+    from eligo.formats.tables.trials import looks_like_table
 
     if extension != ".csv" and looks_like_conll(lines[:200]):
         return "conll"

@@ -16,6 +16,7 @@ from eligo.formats.options import ReadOptions
 
 NOT_UTF8 = "the text is not UTF-8. Save the file as UTF-8 (in Excel: CSV UTF-8)."
 BOM = "\ufeff"
+PARQUET_SIGNATURE = b"PAR1"
 HEAD_BYTES = 2**16
 _UNDECODED = re.compile("[\ud800-\udfff]")
 

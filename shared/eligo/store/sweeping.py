@@ -7,7 +7,7 @@ sight, and `sweep_leftovers` finds it.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sqlalchemy import ColumnElement, Connection, Integer, Table, delete, exists, func, literal_column, select, update
+from sqlalchemy import Column, Connection, delete, exists, func, select, update
 
 from eligo.store.artifacts import CHUNK_BYTES, LET_GO
 from eligo.store.database import Database
@@ -30,8 +30,8 @@ def sweep_job(database: Database, job_id: str) -> None:
     _in_steps(database, partial(_end_some_holds, holder=job_id))
     if database.engine.dialect.name == "sqlite":
         deleted = {
-            table: sum(_in_steps(database, partial(_delete_some_rows, table=table, which=belonging)))
-            for table, belonging in _tables_of_job(job_id)
+            column.table: sum(_in_steps(database, partial(_delete_some_rows, column=column, job_id=job_id)))
+            for column in _columns_naming_a_job()
         }
         if deleted[criterion_words] and _is_worth_merging(database, deleted[criterion_words]):
             _in_steps(database, merge_some)
@@ -61,15 +61,14 @@ def _is_worth_merging(database: Database, deleted: int) -> bool:
         return sql.scalar(select(criterion_words.c.id).offset(deleted * _KEPT_FOR_ONE_DELETED).limit(1)) is None
 
 
-def _tables_of_job(job_id: str) -> list[tuple[Table, ColumnElement[bool]]]:
+def _columns_naming_a_job() -> list[Column[str]]:
     keys = (key for table in reversed(metadata.sorted_tables) for key in table.foreign_keys)
-    return [(key.parent.table, key.parent == job_id) for key in keys if key.references(jobs)]
+    return [key.parent for key in keys if key.references(jobs)]
 
 
-def _delete_some_rows(sql: Connection, table: Table, which: ColumnElement[bool]) -> int | None:
-    rowid = literal_column("rowid", Integer)
-    some = select(rowid).select_from(table).where(which).limit(_ROWS).correlate(None)
-    return sql.execute(delete(table).where(rowid.in_(some))).rowcount or None
+def _delete_some_rows(sql: Connection, column: Column[str], job_id: str) -> int | None:
+    some = f'SELECT rowid FROM "{column.table.name}" WHERE "{column.name}" = ? LIMIT {_ROWS}'
+    return sql.exec_driver_sql(f'DELETE FROM "{column.table.name}" WHERE rowid IN ({some})', (job_id,)).rowcount or None
 
 
 def _end_some_holds(sql: Connection, holder: str) -> int | None:

@@ -12,9 +12,6 @@ from eligo.documents.document import Document
 from eligo.formats.records.cutting import LIST_KEYS, JsonCutter
 from eligo.formats.records.objects import guessed_id, names_one_criterion, read_record
 from eligo.formats.source import BOM, Record, SourceFile, as_text, bounded_lines, failure, record_too_long
-from eligo.formats.tables.criterion_rows import is_annotated, joined_by_trial
-from eligo.formats.tables.parquet import column_names, parquet_rows
-from eligo.formats.tables.trials import read_trial_table
 
 _LISTING = re.compile(r'\s*(?:\[\s*\{|\{(?:\s*"\w+"\s*:[^,\[{]*,){0,3}\s*"(?:' + "|".join(LIST_KEYS) + r')"\s*:\s*\[)')
 _NESTED_KEYS = re.compile(r"entities|tokens|words|spans|labels?|protocolSection|participants|(?:in|ex)clusion.*")
@@ -42,8 +39,12 @@ def _documents(cut: Iterator[_Cut], source: SourceFile) -> Iterator[Record]:
     )
     head = next(records)
     is_named_so = isinstance(first[1], str) and head[1].status != "error" and names_one_criterion(first[1], source)
-    by_criterion = (is_named_so or head[1].section) and not is_annotated(head[1])
-    yield from joined_by_trial(chain([head], records), source.limits) if by_criterion else chain([head], records)
+    whole: Iterator[Record] = chain([head], records)
+    if is_named_so or head[1].section:
+        from eligo.formats.tables.criterion_rows import is_annotated, joined_by_trial
+
+        whole = whole if is_annotated(head[1]) else joined_by_trial(whole, source.limits)
+    yield from whole
 
 
 def _lines(source: SourceFile) -> Iterator[_Cut]:
@@ -73,6 +74,9 @@ def _listed(line: str, line_number: int, source: SourceFile) -> Iterator[_Cut]:
 
 def read_parquet(source: SourceFile) -> Iterator[Record]:
     """As a table, unless its rows are records with lists of annotations or criteria."""
+    from eligo.formats.tables.parquet import column_names, parquet_rows
+    from eligo.formats.tables.trials import read_trial_table
+
     if not any(map(_NESTED_KEYS.fullmatch, column_names(source.stream, source.name, nested=True))):
         yield from read_trial_table(source)
         return

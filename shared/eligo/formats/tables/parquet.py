@@ -8,7 +8,6 @@ from eligo.core.errors import InputError
 from eligo.core.limits import Limits
 from eligo.formats.archives.office import damage_reported, too_large
 
-SIGNATURE = b"PAR1"
 _ROWS_AT_A_TIME = 64
 
 

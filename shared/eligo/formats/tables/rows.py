@@ -11,7 +11,7 @@ from typing import BinaryIO
 from eligo.core.errors import ColumnError, InputError
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.formats.names import Columns, find_columns, plain_name
-from eligo.formats.source import BOM, NOT_UTF8, as_text, bounded_lines, head, is_binary, printable
+from eligo.formats.source import BOM, NOT_UTF8, PARQUET_SIGNATURE, as_text, bounded_lines, head, is_binary, printable
 from eligo.formats.tables import parquet, workbook
 from eligo.formats.tables.separated import Cells, Dialect, separated_rows
 
@@ -87,7 +87,7 @@ def scan_table(
     if start.startswith(b"PK\3\4"):
         yield from _workbook_rows(stream, name, columns, required, limits)
         return
-    if start.startswith(parquet.SIGNATURE):
+    if start.startswith(PARQUET_SIGNATURE):
         yield from _parquet_rows(stream, name, columns, required, limits)
         return
     if start.startswith(b"\xd0\xcf\x11\xe0"):

@@ -1,8 +1,5 @@
 """A table with a row for each trial, or for each criterion."""
 
-import csv
-import io
-import re
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
@@ -16,14 +13,13 @@ from eligo.formats.options import ReadOptions
 from eligo.formats.registries.aact import with_line_ends
 from eligo.formats.registries.fields import section_named, section_of
 from eligo.formats.registries.named_fields import document_of
-from eligo.formats.source import HEAD_BYTES, Record, SourceFile, failure, printable
+from eligo.formats.source import Record, SourceFile, failure, printable
 from eligo.formats.tables.criterion_rows import joined_by_trial
 from eligo.formats.tables.rows import Header, MissingColumnError, TableRow, scan_table, text_header
 from eligo.formats.tables.separated import Dialect
+from eligo.formats.unnamed_tables import is_unnamed_table
 
 _SECTIONS = ("inclusion", "exclusion")
-_NAME = re.compile(r"#?[^\W\d][\w.()/-]*(?: [\w.()/#-]+){0,3}")
-_CODE = re.compile(r"(?=.*[0-9])[A-Za-z]+[-_/]?[\w/-]*|[0-9]{4}-[0-9-]+")
 _EXCEL_CELL_CHARACTERS = 32_767
 _LONGEST_CRITERION = 2_000
 _MOST_TRIED = 30
@@ -51,18 +47,6 @@ def looks_like_table(start: bytes, options: ReadOptions) -> bool:
         )
     names_trials = plain_name(header.names[header.positions["id"]]) in map(plain_name, TRIAL_ID)
     return _has_criteria(header) or (names_trials and header.fit[1] > 2)
-
-
-def is_unnamed_table(text: str) -> bool:
-    """Whether a text has a header of names and then rows of as many cells, with an id in each."""
-    for separator in filter(text[:200].partition("\n")[0].__contains__, "\t,;|"):
-        header, *rows = [
-            row for row in islice(csv.reader(io.StringIO(text[:HEAD_BYTES], newline=""), delimiter=separator), 5) if row
-        ] or [[]]
-        is_header = len(header) > 1 and all(_NAME.fullmatch(name) for name in header)
-        if is_header and rows and all(len(row) == len(header) for row in rows[:2]):
-            return any(all(_CODE.fullmatch(row[column]) for row in rows[:2]) for column in range(len(header)))
-    return False
 
 
 def read_trial_table(source: SourceFile) -> Iterator[Record]:
