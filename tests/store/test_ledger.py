@@ -50,11 +50,20 @@ def test_a_worker_whose_lease_ran_out_cannot_commit(database):
     age(database, steps.c.lease_until, 16)
     assert [dispatch.step for dispatch in leases.reclaim_expired(database)] == [step]
     quick = claim_step(database, step, "quick")
-    assert not leases.renew(database, step, slow.attempt)
+    assert not leases.renew(database, [(step, slow.attempt)])
     with pytest.raises(ClaimLost):
         finish_step(database, slow, Outcome(summary={"runs": 1}), None, [])
     finish_step(database, quick, Outcome(summary={"runs": 1}), None, [])
     assert get_job(database, OPERATOR, job).summary == {"runs": 1}
+
+
+def test_leases_are_renewed_together_and_only_those_that_stand(database):
+    claims = [claim_step(database, new_job(database)[1], "worker") for _ in range(4)]
+    first, second, cancelled, forgotten = ((claim.step, claim.attempt) for claim in claims)
+    cancel_job(database, OPERATOR, claims[2].job)
+    age(database, steps.c.lease_until, 16)
+    assert leases.renew(database, [first, second, cancelled]) == {first, second}
+    assert [dispatch.step for dispatch in leases.reclaim_expired(database)] == [forgotten[0]]
 
 
 def test_a_window_of_steps_is_queued_and_a_phase_waits_for_the_one_before(database):
@@ -82,8 +91,9 @@ def test_a_step_is_sent_again_only_when_its_message_must_be_lost(database):
 
 
 @pytest.mark.parametrize("size", [0, 1, artifacts.CHUNK_BYTES, 2 * artifacts.CHUNK_BYTES + 1])
-def test_a_file_comes_back_as_it_went_in(database, size):
-    content = random.Random(size).randbytes(size)
+@pytest.mark.parametrize("repeats", [1, 4096])
+def test_a_file_comes_back_as_it_went_in(database, size, repeats):
+    content = (random.Random(size).randbytes(size // repeats + 1) * repeats)[:size]
     dataset = add_dataset(database, OPERATOR, "file", io.BytesIO(content))
     assert (dataset.size, artifacts.load(database, dataset.artifact)) == (size, content)
 

@@ -1,5 +1,6 @@
 """A step writes its criteria's rows before it locks its job, and they are stored once or not at all."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -14,11 +15,13 @@ from eligo.jobs.contract import Outcome, Step
 from eligo.jobs.request import parse_request
 from eligo.store import claims, leases
 from eligo.store.access import OPERATOR
-from eligo.store.claims import DIED, ClaimLost, claim_step, finish_step, hold_file
+from eligo.store.bulk import insert_all
+from eligo.store.claims import DIED, ClaimLost, claim_step, finish_step, save_file
 from eligo.store.database import open_database
 from eligo.store.jobs import cancel_job, delete_job, get_job, retry_job
+from eligo.store.scheduling import lock_job
 from eligo.store.submission import submit
-from eligo.store.tables import criteria, jobs, profiles
+from eligo.store.tables import criteria, jobs, profiles, steps
 from tests.running import eventually
 
 REQUEST = parse_request("annotate", {"documents": [{"id": "a", "text": "Asthma"}]})
@@ -69,7 +72,7 @@ def test_a_late_attempt_stores_nothing(database):
     leases.reclaim_attempt(database, slow.step, slow.attempt, DIED)
     finish(database, claim_step(database, slow.step, "quick"), 0, "quick")
     with pytest.raises(ClaimLost):
-        hold_file(database, slow, "digest", "")
+        save_file(database, slow, io.BytesIO(b"slow"))
     with pytest.raises(ClaimLost):
         finish(database, slow, 0, "slow")
     assert stored(database) == ["quick"]
@@ -80,6 +83,46 @@ def test_a_step_finishes_while_another_writes_its_rows(shared, meanwhile):
     meanwhile(lambda: finish(shared, second, 1, "second"))
     finish(shared, first, 0, "first")
     assert (get_job(shared, OPERATOR, job).state, stored(shared)) == ("succeeded", ["first", "second"])
+
+
+def test_a_running_job_s_step_is_claimed_while_the_job_is_locked(shared):
+    job, first, _ = two_claims(shared)
+    leases.reclaim_attempt(shared, first.step, first.attempt, DIED)
+    with shared.write() as sql:
+        lock_job(sql, job)
+        assert claim_step(shared, first.step, "worker") == replace(first, attempt=2)
+
+
+def test_a_locked_step_keeps_its_lease_and_holds_up_no_other_s(shared):
+    _, *both = two_claims(shared)
+    attempts = [(claim.step, claim.attempt) for claim in both]
+
+    def lease(claim):
+        with shared.read() as sql:
+            return sql.scalar(select(steps.c.lease_until).filter_by(id=claim.step))
+
+    before = [lease(claim) for claim in both]
+    with ThreadPoolExecutor(1) as pool:
+        with shared.write() as sql:
+            sql.execute(select(steps).filter_by(id=both[0].step).with_for_update(read=True))
+            renewing = pool.submit(leases.renew, shared, attempts)
+            eventually(lambda: lease(both[1]) > before[1], seconds=5)
+        assert renewing.result() == set(attempts)
+    assert lease(both[0]) > before[0]
+
+
+def test_rows_come_back_as_they_went_in(database):
+    job, _ = submit(database, OPERATOR, REQUEST)
+    odd = "\"' \\u0000 \\ %s :rows \t\n\x1f ≥ 😀"
+    place = {"job": job, "trial": 0}
+    row = place | dict.fromkeys(("section", "category", "entity_type", "concept", "rule"), odd)
+    row |= {"criterion": 0, "text": "a\0b\ud800", "confidence": 0.1 + 0.2, "held": True}
+    profile = place | {"version": 1, "measured": b"", "content": bytes(range(256))}
+    with database.write() as sql:
+        insert_all(sql, criteria, [row])
+        insert_all(sql, profiles, [profile])
+        assert sql.execute(select(criteria)).mappings().one() == row | {"text": "a\ufffdb?", "accepted": False}
+        assert sql.execute(select(profiles)).mappings().one() == profile
 
 
 def test_rows_written_during_a_cancel_go_again_and_a_retry_stores_them_once(shared, meanwhile):

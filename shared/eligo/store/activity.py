@@ -43,7 +43,7 @@ class QueueLoad:
 
 def mark_alive(database: Database, name: str, queues: Sequence[str], slots: int) -> None:
     with database.write() as sql:
-        row = upsert(sql, workers).values(name=name, queues=list(queues), slots=slots, seen_at=Now())
+        row = upsert(sql.dialect.name, workers).values(name=name, queues=list(queues), slots=slots, seen_at=Now())
         sql.execute(row.on_conflict_do_update(index_elements=["name"], set_={"seen_at": Now()}))
 
 

@@ -7,9 +7,9 @@ stands, which is why a step that ran twice is stored once.
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
-from sqlalchemy import Connection, Row, Select, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, select, update
 
 from eligo.jobs.contract import MOST_LISTED, Outcome, Resource
 from eligo.store import artifacts
@@ -22,6 +22,25 @@ from eligo.store.sweeping import sweep_files
 from eligo.store.tables import Now, jobs, steps
 
 MOST_STRIKES = 5
+
+# What every step executes is built once, since building a statement costs as much as executing it.
+_STEP = steps.c.id == bindparam("step")
+_CLAIMED = _STEP, steps.c.attempt == bindparam("claimed"), steps.c.state == "running"
+_STANDING = select(steps).where(*_CLAIMED)
+_KEEP_STANDING = select(steps.c.id).where(*_CLAIMED).with_for_update(read=True)
+_TAKE = (
+    update(steps)
+    .where(_STEP, steps.c.state == "queued", exists().where(jobs.c.id == steps.c.job, jobs.c.state == "running"))
+    .values(state="running", attempt=steps.c.attempt + 1, claimed_at=Now(), lease_until=Now() + bindparam("lease"))
+    .returning(steps.c.job, steps.c.id, steps.c.attempt)
+)
+_FINISH = (
+    update(steps)
+    .where(*_CLAIMED)
+    .values(state="done", lease_until=None)
+    .returning(*steps.c["weight", "phase", "checkpoint"])
+)
+_CHANGE_JOB = update(jobs).where(jobs.c.id == bindparam("job"))
 
 
 class ClaimLost(BaseException):
@@ -55,6 +74,10 @@ class Claim:
     def checkpoint_purpose(self) -> str:
         return f"checkpoint of step {self.step}"
 
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"step": self.step, "claimed": self.attempt}
+
 
 def queued_steps(database: Database, job_id: str) -> Sequence[int]:
     with database.read() as sql:
@@ -63,46 +86,47 @@ def queued_steps(database: Database, job_id: str) -> Sequence[int]:
 
 def claim_step(database: Database, step_id: int, worker: str) -> Claim | None:
     """None if the step is not there for the taking: messages may come twice, or late."""
+    given = {"step": step_id, "worker": worker, "lease": database.settings.lease_seconds}
     with database.write() as sql:
-        job_id = sql.scalar(select(steps.c.job).filter_by(id=step_id, state="queued"))
-        if job_id is None or (job := lock_job(sql, job_id)) is None:
-            return None
-        lease = {"claimed_at": Now(), "lease_until": Now() + database.settings.lease_seconds}
-        taken = update(steps).filter_by(id=step_id, state="queued")
-        taken = taken.values(state="running", attempt=steps.c.attempt + 1, worker=worker, **lease)
-        if (attempt := sql.scalar(taken.returning(steps.c.attempt))) is None:
-            return None
-        if job.state == "queued":
-            began = {"started_at": job.started_at or Now(), "running_since": Now()}
-            sql.execute(update(jobs).filter_by(id=job_id).values(state="running", **began))
-        return Claim(job_id, step_id, attempt)
+        if (taken := sql.execute(_TAKE, given).first()) is None and _start_job_of(sql, step_id):
+            taken = sql.execute(_TAKE, given).first()
+    return None if taken is None else Claim(*taken)
+
+
+def _start_job_of(sql: Connection, step_id: int) -> bool:
+    """Only a job's first claim waits for its lock. Returns whether the step is still queued."""
+    its_job = select(steps.c.job).filter_by(id=step_id, state="queued")
+    job_id = sql.scalar(its_job)
+    if job_id is None or (job := lock_job(sql, job_id)) is None or sql.scalar(its_job) is None:
+        return False
+    if job.state == "queued":
+        began = {"started_at": job.started_at or Now(), "running_since": Now()}
+        sql.execute(update(jobs).filter_by(id=job_id).values(state="running", **began))
+    return True
 
 
 @contextmanager
 def standing(database: Database, claim: Claim) -> Iterator[tuple[Connection, Row[Any], Row[Any]]]:
     """A transaction in which the claim stands, with the job's row and the step's."""
     with database.write() as sql:
-        yield sql, *_lock(sql, claim)
-
-
-def _lock(sql: Connection, claim: Claim) -> tuple[Row[Any], Row[Any]]:
-    job = lock_job(sql, claim.job)
-    step = sql.execute(_step_of(claim)).first()
-    if job is None or step is None:
-        raise ClaimLost
-    return job, step
-
-
-def _step_of(claim: Claim) -> Select[*tuple[Any, ...]]:
-    return select(steps).filter_by(id=claim.step, attempt=claim.attempt, state="running")
-
-
-def hold_file(database: Database, claim: Claim, digest: str, purpose: str) -> None:
-    """The step's own lock is enough: whatever ends a claim waits for it, and so a sweep sees the hold."""
-    with database.write() as sql:
-        if sql.execute(_step_of(claim).with_for_update(read=True)).first() is None:
+        job = lock_job(sql, claim.job)
+        step = sql.execute(_STANDING, claim.parameters).first()
+        if job is None or step is None:
             raise ClaimLost
-        artifacts.hold(sql, digest, claim.job, purpose)
+        yield sql, job, step
+
+
+def save_file(database: Database, claim: Claim, stream: BinaryIO, purpose: str = "") -> str:
+    """The step's own lock is enough: whatever ends a claim waits for it, and so a sweep sees the hold."""
+    digest = artifacts.digest_of(stream)
+
+    def holding(sql: Connection) -> bool:
+        if sql.scalar(_KEEP_STANDING, claim.parameters) is None:
+            raise ClaimLost
+        return artifacts.hold(sql, digest, claim.job, purpose)
+
+    artifacts.fill(database, digest, stream, holding)
+    return digest
 
 
 def report_progress(database: Database, claim: Claim, done: int, total: int | None) -> None:
@@ -125,20 +149,24 @@ def finish_step(
     rows = index_rows(claim.job, outcome.searchable, output, profiled=not claim.fleeting) if output else {}
     with database.write() as sql:
         # The rows are most of the work, so they go in before the job is locked, and out again if the claim is lost.
-        if rows and sql.execute(_step_of(claim)).first() is None:  # A later attempt may have stored its own.
+        if (
+            rows and sql.execute(_STANDING, claim.parameters).first() is None
+        ):  # A later attempt may have stored its own.
             raise ClaimLost
         write_rows(sql, rows)
-        job, step = _lock(sql, claim)
-        finished = {"state": "done", "output": output, "checkpoint": None, "lease_until": None}
-        sql.execute(update(steps).filter_by(id=step.id).values(finished))
+        job = lock_job(sql, claim.job)
+        step = sql.execute(_FINISH, {**claim.parameters, "output": output}).first()
+        if job is None or step is None:
+            raise ClaimLost
         # A divided step hands its weight on to its parts.
         progress = {"total": job.total - step.weight} if outcome.instead else {"done": job.done + step.weight}
-        sql.execute(update(jobs).filter_by(id=job.id).values(summary=_added(job.summary, outcome.summary), **progress))
+        sql.execute(_CHANGE_JOB, {"job": job.id, "summary": _added(job.summary, outcome.summary), **progress})
         if step.checkpoint:
+            sql.execute(update(steps).filter_by(id=claim.step).values(checkpoint=None))
             artifacts.let_go(sql, job.id, claim.checkpoint_purpose)
         for resource in published:
             add_resource(sql, job.owner, resource)
-        plan(sql, job, outcome.instead, step.phase, part_of=step.id)
+        plan(sql, job, outcome.instead, step.phase, part_of=claim.step)
         for distance, planned in enumerate(outcome.then, start=1):
             plan(sql, job, planned, step.phase + distance)
         dispatches = advance(sql, job.id)

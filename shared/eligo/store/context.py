@@ -19,7 +19,7 @@ from eligo.jobs.annotation_outputs import reviews_of
 from eligo.jobs.contract import JobResult, Resource, Shelf
 from eligo.store import artifacts
 from eligo.store.access import Caller
-from eligo.store.claims import Claim, hold_file, record_checkpoint, report_progress
+from eligo.store.claims import Claim, record_checkpoint, report_progress, save_file
 from eligo.store.copies import cached_copy
 from eligo.store.corrections import Revising, corrections_of, revising
 from eligo.store.database import Database, new_id
@@ -60,16 +60,17 @@ def _blaming(source: str) -> Iterator[None]:
 class StepContext(StoredResult):
     """Models and lexicons are cached on the worker. A job's own files go to `scratch`, which lasts for one step."""
 
-    def __init__(self, database: Database, claim: Claim, job: Row[Any], step: Row[Any], scratch: Path) -> None:
-        super().__init__(database, job.id, job.kind)
+    def __init__(self, database: Database, claim: Claim, step: Row[Any], scratch: Path) -> None:
+        """`step` has its job's columns too."""
+        super().__init__(database, claim.job, step.kind)
         self.settings = database.settings
         self.deaths: int = step.deaths
         self.published: list[Resource] = []
         self._claim = claim
-        self._owner: str = job.owner
+        self._owner: str = step.owner
         self._scratch = scratch
-        self._sources = msgspec.convert(job.sources, dict[str, StoredSource])
-        self._resources = msgspec.convert(job.resources, dict[str, Resource])
+        self._sources = msgspec.convert(step.sources, dict[str, StoredSource])
+        self._resources = msgspec.convert(step.resources, dict[str, Resource])
         self._checkpoint: str | None = step.checkpoint
         self._next_report = 0.0
 
@@ -128,10 +129,7 @@ class StepContext(StoredResult):
 
     def save(self, content: bytes | Path, purpose: str = "") -> str:
         with artifacts.opened(content) as stream:
-            digest = artifacts.digest_of(stream)
-            hold_file(self._database, self._claim, digest, purpose)
-            artifacts.fill(self._database, digest, stream)
-        return digest
+            return save_file(self._database, self._claim, stream, purpose)
 
     def path(self, digest: str) -> Path:
         if any(resource.artifact == digest for resource in (*self._resources.values(), *self.published)):

@@ -138,9 +138,9 @@ def new_id(prefix: str) -> str:
     return f"{prefix}-{secrets.token_hex(8)}"
 
 
-def upsert(sql: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
+def upsert(dialect: str, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that takes `on_conflict_…` clauses."""
-    if sql.dialect.name == "sqlite":
+    if dialect == "sqlite":
         from sqlalchemy.dialects import sqlite
 
         return sqlite.insert(table)
@@ -181,16 +181,16 @@ def _postgresql(url: URL) -> Engine:
             url.set(query=patience | dict(url.query)),
             pool_pre_ping=True,
             hide_parameters=True,
-            connect_args={"prepare_threshold": None},
+            connect_args={"prepare_threshold": None, "autocommit": True},
         )
     except ImportError:
         raise EligoError('PostgreSQL needs the postgres extra: pip install ".[postgres]" in a clone.') from None
 
     @event.listens_for(engine, "begin")
     def begin(sql: Connection) -> None:
-        # A frozen process must not keep its row locks.
+        # A frozen process must not keep its row locks. The driver's own BEGIN would be one more round trip.
         limits = "SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL lock_timeout = '15s'"
-        sql.exec_driver_sql(limits, execution_options={"stream_results": False, "yield_per": None})
+        sql.exec_driver_sql(f"BEGIN; {limits}", execution_options={"stream_results": False, "yield_per": None})
 
     return engine
 

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from eligo.core.errors import EligoError
@@ -18,6 +18,12 @@ from eligo.store.scheduling import Dispatch
 from eligo.store.tables import jobs, steps
 
 log = logging.getLogger(__name__)
+
+_STEP_WITH_JOB = (
+    select(*steps.c["stage", "payload", "deaths", "checkpoint"])
+    .add_columns(*jobs.c["kind", "owner", "options", "sources", "resources"])
+    .where(steps.c.id == bindparam("step"), jobs.c.id == steps.c.job)
+)
 
 
 def run_step(database: Database, claim: Claim) -> list[Dispatch]:
@@ -45,14 +51,13 @@ def _run_or_give_up(database: Database, claim: Claim) -> list[Dispatch]:
 
 def _run(database: Database, claim: Claim, scratch: Path) -> list[Dispatch]:
     with database.read() as sql:
-        job = sql.execute(select(jobs).filter_by(id=claim.job)).first()
-        step = sql.execute(select(steps).filter_by(id=claim.step)).first()
-    if job is None or step is None:
+        step = sql.execute(_STEP_WITH_JOB, {"step": claim.step}).first()
+    if step is None:
         raise ClaimLost
-    context = StepContext(database, claim, job, step, scratch)
-    options: object = msgspec.convert(job.options, kind_named(job.kind).options)
-    outcome = stage_of(job.kind, step.stage)(context, options, step.payload)
+    context = StepContext(database, claim, step, scratch)
+    options: object = msgspec.convert(step.options, kind_named(step.kind).options)
+    outcome = stage_of(step.kind, step.stage)(context, options, step.payload)
     output = None if outcome.output is None else context.save(outcome.output)
     dispatches = finish_step(database, claim, outcome, output, context.published)
-    log.info("Step %d (%s) is done.", step.id, step.stage)
+    log.info("Step %d (%s) is done.", claim.step, step.stage)
     return dispatches

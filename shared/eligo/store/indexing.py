@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, insert, update
+from sqlalchemy import Connection, Table, delete, update
 
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity
 from eligo.documents.phrasing import MAIN_TYPES
 from eligo.documents.rules import Rules
+from eligo.store.bulk import insert_all
 from eligo.store.profiles import profile_row
 from eligo.store.tables import criteria, criterion_words, profiles, trials
 from eligo.store.words import words_of
@@ -38,10 +39,7 @@ def index_rows(job_id: str, documents: Mapping[int, Document], output: str, *, p
 
 def write_rows(sql: Connection, rows: Rows) -> None:
     for table, new in rows.items():
-        # With RETURNING the rows go in one statement. SQLite writes out its full-text index after each statement.
-        adding = insert(table).returning(table.c.id) if table is criterion_words else insert(table)
-        if new:
-            sql.execute(adding, new)
+        insert_all(sql, table, new)
 
 
 def index_again(sql: Connection, job_id: str, position: int, document: Document, accepted: Container[int]) -> None:

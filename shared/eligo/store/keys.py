@@ -37,7 +37,7 @@ def create_key(database: Database, name: str, *, admin: bool) -> str:
     key = f"eligo_{secrets.token_urlsafe(32)}"
     row = {"digest": _digest(key), "admin": admin, "revoked": False, "created_at": Now()}
     with database.write() as sql:
-        new = upsert(sql, api_keys).values(name=name, **row)
+        new = upsert(sql.dialect.name, api_keys).values(name=name, **row)
         made = new.on_conflict_do_update(index_elements=["name"], set_=row, where=api_keys.c.revoked)
         if sql.scalar(made.returning(api_keys.c.name)) is None:
             raise ConflictError(f"There is a key named {name!r}. Revoke it first to replace it.")

@@ -1,10 +1,10 @@
 """Keeping work alive: renewing leases, taking back those that ran out, and finding steps that the broker lost."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select, tuple_, update
 
 from eligo.core.logs import logging_for
 from eligo.store.claims import DIED, SILENT, Claim, ClaimLost, Loss, fail_step, give_up_step
@@ -17,11 +17,23 @@ log = logging.getLogger(__name__)
 RESEND_SECONDS = 5.0
 
 
-def renew(database: Database, step_id: int, attempt: int) -> bool:
-    """Whether the attempt still stands."""
-    mine = update(steps).filter_by(id=step_id, attempt=attempt, state="running")
+def renew(database: Database, attempts: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
+    """Each is a step and an attempt at it. Returns those that still stand.
+
+    Locked steps are waited for one by one, since waiting with the others' locks in hand could deadlock.
+    """
+    renewed = _renewed(database, attempts, skip_locked=True) if attempts else set()
+    for attempt in set(attempts) - renewed:
+        renewed |= _renewed(database, [attempt], skip_locked=False)
+    return renewed
+
+
+def _renewed(database: Database, attempts: Collection[tuple[int, int]], *, skip_locked: bool) -> set[tuple[int, int]]:
+    standing = select(steps.c.id).where(tuple_(steps.c.id, steps.c.attempt).in_(attempts), steps.c.state == "running")
+    locked = update(steps).where(steps.c.id.in_(standing.with_for_update(key_share=True, skip_locked=skip_locked)))
+    longer = locked.values(lease_until=Now() + database.settings.lease_seconds)
     with database.write() as sql:
-        return bool(sql.execute(mine.values(lease_until=Now() + database.settings.lease_seconds)).rowcount)
+        return {(step, attempt) for step, attempt in sql.execute(longer.returning(steps.c.id, steps.c.attempt))}
 
 
 def reclaim_expired(database: Database) -> list[Dispatch]:

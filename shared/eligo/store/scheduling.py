@@ -1,7 +1,8 @@
 """Moving a job on: planning steps, letting a window of them into the broker, and ending.
 
 Every function here runs inside a transaction that has locked the job's row, which is the one lock that orders all
-changes to a job and its steps. Those that queue steps return them, to be published after the commit.
+changes to a job and to which of its steps are under way. Those that queue steps return them, to be published after the
+commit.
 """
 
 import logging
@@ -11,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Connection, Row, exists, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
 from eligo.core.logs import logging_for
 from eligo.jobs.contract import Step
@@ -29,6 +30,26 @@ SMALLEST_WINDOW = 8
 WORKER_SILENCE_SECONDS = 10
 SECONDS_RUN = jobs.c.seconds + func.coalesce(Now() - jobs.c.running_since, 0)
 
+_JOB = jobs.c.id == bindparam("job_id")
+_UNDER_WAY = steps.c.job == bindparam("job_id"), steps.c.state.in_(UNFINISHED)
+_WAITING = steps.c.job == bindparam("job_id"), steps.c.state == "planned"
+_LOCK = select(jobs).where(_JOB, jobs.c.state != DELETED).with_for_update(key_share=True)
+_OUTLOOK = select(
+    func.count(),
+    func.coalesce(
+        func.min(steps.c.phase), select(func.min(steps.c.phase)).where(*_WAITING).correlate(None).scalar_subquery()
+    ),
+    select(jobs.c.queue).where(_JOB).scalar_subquery(),
+    select(func.sum(workers.c.slots)).where(workers.c.seen_at > Now() - WORKER_SILENCE_SECONDS).scalar_subquery(),
+).where(*_UNDER_WAY)
+_NEXT = select(steps.c.id).where(*_WAITING, steps.c.phase == bindparam("in_phase")).order_by(steps.c.id)
+_QUEUE = (
+    update(steps)
+    .where(steps.c.id.in_(_NEXT.limit(bindparam("room")).correlate(None)))
+    .values(state="queued", sent_at=Now(), claimed_at=None)
+    .returning(steps.c.id, steps.c.queue)
+)
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Dispatch:
@@ -37,9 +58,7 @@ class Dispatch:
 
 
 def lock_job(sql: Connection, job_id: str) -> Row[Any] | None:
-    return sql.execute(
-        select(jobs).where(jobs.c.id == job_id, jobs.c.state != DELETED).with_for_update(key_share=True)
-    ).first()
+    return sql.execute(_LOCK, {"job_id": job_id}).first()
 
 
 def plan(sql: Connection, job: Row[Any], planned: Sequence[Step], phase: int, part_of: int | None = None) -> None:
@@ -58,16 +77,11 @@ def plan(sql: Connection, job: Row[Any], planned: Sequence[Step], phase: int, pa
 
 def advance(sql: Connection, job_id: str) -> list[Dispatch]:
     """Fill the job's window from its earliest unfinished phase, or end the job if nothing is left."""
-    mine = steps.c.job == job_id
-    under_way = sql.scalars(select(steps.c.phase).where(mine, steps.c.state.in_(UNFINISHED))).all()
-    waiting = select(steps.c.id).where(mine, steps.c.state == "planned")
-    phase = under_way[0] if under_way else sql.scalar(waiting.with_only_columns(func.min(steps.c.phase)))
+    under_way, phase, queue, slots = sql.execute(_OUTLOOK, {"job_id": job_id}).one()
     if phase is None:
         return end(sql, job_id, "succeeded")
-    room = max(0, _window(sql, job_id) - len(under_way))
-    chosen = sql.scalars(waiting.where(steps.c.phase == phase).order_by(steps.c.id).limit(room)).all()
-    sent = update(steps).where(steps.c.id.in_(chosen)).values(state="queued", sent_at=Now(), claimed_at=None)
-    return sorted(Dispatch(*row) for row in sql.execute(sent.returning(steps.c.id, steps.c.queue)))
+    room = max(0, _window(queue, slots) - under_way)
+    return sorted(Dispatch(*row) for row in sql.execute(_QUEUE, {"job_id": job_id, "in_phase": phase, "room": room}))
 
 
 def start_if_free(sql: Connection, job_id: str) -> list[Dispatch]:
@@ -112,9 +126,7 @@ def _waiters(sql: Connection, job_id: str) -> list[str]:
     return [job.id for waiter in named_by if (job := lock_job(sql, waiter)) and job.state == "queued"]
 
 
-def _window(sql: Connection, job_id: str) -> int:
+def _window(queue: str, slots: int | None) -> int:
     """Enough steps to keep every worker busy, and few enough that a later job soon gets its turn."""
-    if sql.scalar(select(jobs.c.queue).filter_by(id=job_id)) == LOCAL:
-        return max(SMALLEST_WINDOW, 2 * (os.cpu_count() or 1))
-    slots = sql.scalar(select(func.sum(workers.c.slots)).where(workers.c.seen_at > Now() - WORKER_SILENCE_SECONDS))
-    return max(SMALLEST_WINDOW, 2 * (slots or 0))
+    processes = (os.cpu_count() or 1) if queue == LOCAL else (slots or 0)
+    return max(SMALLEST_WINDOW, 2 * processes)

@@ -3,6 +3,7 @@
 Times are seconds since 1970 by the database's clock, so that hosts need not agree on the time.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import (
@@ -32,6 +33,10 @@ def storable(value: Any) -> Any:
     return value.encode(errors="replace").decode().replace("\0", "\ufffd") if isinstance(value, str) else value
 
 
+def tsvector(words: Iterable[str]) -> str:
+    return " ".join([f"'{word}':{position}" for position, word in enumerate(words, start=1)])
+
+
 class AnyText(TypeDecorator[str]):
     """Text from outside."""
 
@@ -56,9 +61,7 @@ class WordsColumn(TypeDecorator[list[str]]):
         return dialect.type_descriptor(TSVECTOR())
 
     def process_bind_param(self, value: list[str] | None, dialect: Dialect) -> str:
-        if dialect.name == "postgresql":
-            return " ".join(f"'{word}':{position}" for position, word in enumerate(value or (), start=1))
-        return " ".join(value or ())
+        return tsvector(value or ()) if dialect.name == "postgresql" else " ".join(value or ())
 
 
 class Now(FunctionElement[float]):

@@ -102,14 +102,15 @@ class Upkeep:
         self._unwanted_since = unwanted
 
     def _keep_leases(self) -> None:
-        disowned = set()
+        working = {}
         for slot in self._slots:
             doing = pid, step, attempt = slot.pid, slot.step, slot.attempt
             if (status := _status_of_child(pid)) is None:
                 self._free(slot, DIED)
-            elif step and status != psutil.STATUS_STOPPED and not leases.renew(self._database, step, attempt):
-                disowned.add(doing)
-        self._disowned = disowned
+            elif step and status != psutil.STATUS_STOPPED:
+                working[step, attempt] = doing
+        standing = leases.renew(self._database, list(working))
+        self._disowned = {working[each] for each in working.keys() - standing}
 
     def _free(self, slot: Slot, loss: Loss) -> None:
         if slot.step:
