@@ -2,12 +2,22 @@
 
     python -m benchmarks.ledger_ceiling TRIALS
 
-Starts its own PostgreSQL and Redis. One chunk of the trials is annotated and made into rows first. Each step sleeps for
-as long as that took, so that a few cores can stand for many, and then writes it all. Steps without the sleep show the
-ceiling.
+Starts its own PostgreSQL and Redis. One chunk of the trials is annotated and made into rows first. Each step fetches
+the chunk, sleeps in place of that work, so that a few cores can stand for many, and then writes it all. The share of
+the ideal is the part of the processes' time that they spend in that sleep. It is given in three ways:
+
+- Steady: in the middle of a job whose sleeps differ as the lengths of real chunks do, around the same mean. It counts
+  from the third round of claims to the last claim, since a large job has hundreds of rounds to one start and one tail.
+- Whole job: the same job of a few rounds, from its first claim to its end.
+- In lockstep: a whole job whose sleeps are all equal. All processes then wake at once, round after round, and queue for
+  the few cores, which real steps do not.
+
+Steps without the sleep show the ceiling.
 """
 
 import argparse
+import random
+import statistics
 import tempfile
 import time
 from datetime import datetime
@@ -41,7 +51,24 @@ def annotate_chunk(trials, target):
     return time.process_time() - began
 
 
-def measure(postgres, folder, processes, chunk, seconds):
+def length_factors(trials, count):
+    """The lengths of chunks cut from the trials in a random order, as multiples of their mean."""
+    chance, lengths = random.Random(0), [0] * count
+    for n in range(count):
+        while lengths[n] < CHUNK_CHARACTERS:
+            lengths[n] += len(chance.choice(trials)["text"])
+    mean = statistics.mean(lengths)
+    return [length / mean for length in lengths]
+
+
+def steady_share(claims, sleeps, processes):
+    """`claims` are the times at which the steps began."""
+    began, ended = sorted(claims)[2 * processes], max(claims)
+    within = (min(at + sleep, ended) - max(at, began) for at, sleep in zip(claims, sleeps, strict=True))
+    return sum(max(0, seconds) for seconds in within) / (processes * (ended - began))
+
+
+def measure(postgres, folder, processes, chunk, seconds, factors):
     redis, url = Redis(folder), postgres.new_database()
     with Deployment(folder, rigged.COMMAND, database_url=url, broker_url=redis.url) as deployment:
         deployment.processes.append(redis)
@@ -52,16 +79,25 @@ def measure(postgres, folder, processes, chunk, seconds):
             deployment.start("worker", "--concurrency", processes // workers, environment=environment)
         deployment.await_workers(workers)
 
-        def steps_a_second(steps, sleep):
-            job = client.wait(client.submit("sleep", steps=steps, seconds=sleep, documents_file=str(chunk)))
-            counted = f"SELECT count(*) FROM criteria WHERE job = '{job['id']}'"
-            assert postgres.execute(counted, url.rpartition("/")[2]) == [(job["summary"]["criteria"],)]
+        def run(steps, **sleep):
+            """The job's steps a second, and when each was claimed."""
+            job = client.wait(client.submit("sleep", steps=steps, documents_file=str(chunk), **sleep))
+            own, database = f"job = '{job['id']}'", url.rpartition("/")[2]
+            counted = postgres.execute(f"SELECT count(*) FROM criteria WHERE {own}", database)
+            assert counted == [(job["summary"]["criteria"],)]
+            claims = postgres.execute(
+                f"SELECT claimed_at FROM steps WHERE {own} AND stage = 'sleep' ORDER BY id", database
+            )
             taken = datetime.fromisoformat(job["finished_at"]) - datetime.fromisoformat(job["started_at"])
-            return steps / taken.total_seconds()
+            return steps / taken.total_seconds(), [at for (at,) in claims]
 
-        steps_a_second(2 * processes, seconds)
-        usual, ceiling = steps_a_second(ROUNDS * processes, seconds), steps_a_second(3 * processes + 20, 0)
-    print(f"| {processes} | {usual:.1f} | {usual * seconds / processes:.0%} | {ceiling:.0f} |", flush=True)
+        run(2 * processes, seconds=seconds)  # Each process connects, and prepares its rows.
+        whole, claims = run(len(factors), seconds=seconds, factors=factors)
+        lockstep, _ = run(len(factors), seconds=seconds)
+        ceiling, _ = run(3 * processes + 20)
+    steady, ideal = steady_share(claims, [seconds * factor for factor in factors], processes), processes / seconds
+    shares = " | ".join(f"{share:.0%}" for share in (steady, whole / ideal, lockstep / ideal))
+    print(f"| {processes} | {steady * ideal:.1f} | {shares} | {ceiling:.0f} |", flush=True)
 
 
 def main():
@@ -71,17 +107,19 @@ def main():
     parser.add_argument("--seconds", type=float, help="how long a step sleeps, if not as long as annotating took")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        chunk = Path(scratch, "chunk.jsonl")
-        taken = annotate_chunk(sample_trials(arguments.trials, 1_000), chunk)
+        chunk, trials = Path(scratch, "chunk.jsonl"), sample_trials(arguments.trials, 1_000)
+        taken = annotate_chunk(list(trials), chunk)
         seconds = arguments.seconds or taken
         criteria = sum(len(jsonl.decode(line).criteria) for line in chunk.read_bytes().splitlines())
         print(f"A step sleeps {seconds:.1f} s, and stores {criteria} criteria in {chunk.stat().st_size >> 10} kB.\n")
-        print("| Processes | Steps a second | Share of the ideal | Steps a second without sleep |\n|--:|--:|--:|--:|")
+        print("| Processes | Steps a second | Steady share | Whole job | In lockstep | Steps a second without sleep |")
+        print("|--:" * 6 + "|")
         postgres = Postgres()
         try:
             for processes in arguments.processes:
                 with tempfile.TemporaryDirectory() as folder:
-                    measure(postgres, Path(folder), processes, chunk, seconds)
+                    factors = length_factors(trials, ROUNDS * processes)
+                    measure(postgres, Path(folder), processes, chunk, seconds, factors)
         finally:
             postgres.remove()
 

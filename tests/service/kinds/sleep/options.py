@@ -8,6 +8,8 @@ from eligo.jobs.contract import JobKind, Queue
 class SleepOptions:
     steps: int = 1
     seconds: float = 0.0
+    # What each step's seconds are multiplied by, if they are to differ.
+    factors: tuple[float, ...] = ()
     # Each step sleeps this many times, with a checkpoint after each but the last.
     rounds: int = 1
     trouble: Literal["raise", "refuse", "die"] | None = None

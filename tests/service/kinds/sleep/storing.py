@@ -1,12 +1,18 @@
-"""What an annotate step leaves behind, without the work of making it. Only the writing is done anew for each step."""
+"""What an annotate step reads and leaves behind, without the work between. Only the writing is done anew each time."""
 
 from functools import cache
 from pathlib import Path
 
+from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.contract import Outcome
 from eligo.store import claims
 from eligo.store.indexing import index_rows
+
+
+def plain_chunk(path):
+    """What the step would have been given."""
+    return b"".join(jsonl.encode(Document(id=each.id, text=each.text)) for each in _prepared(path)[1])
 
 
 def annotated(path, job_id, n):
