@@ -1,9 +1,10 @@
 """One document in, the same document annotated out."""
 
 import logging
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
+
+from msgspec.structs import replace
 
 from eligo.annotation.components import ComponentFiles, Components, load_components
 from eligo.annotation.passages import AnnotatedLine, PassageAnnotator

@@ -1,13 +1,15 @@
 """Running the lexicon and the models over passages. What they say of one does not depend on where it stands."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from eligo.annotation.components import Components
 from eligo.annotation.recent import Recent
 from eligo.annotation.second_reader.opinions import Answers, Opinion
 from eligo.categories.builtin import GROUP_OF
+from eligo.core.records import Record
 from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
@@ -25,8 +27,7 @@ _CHARACTERS_FOR_A_PASSAGE = 40
 _TAGGED_TOGETHER = 32
 
 
-@dataclass(frozen=True, slots=True)
-class AnnotatedLine:
+class AnnotatedLine(Record, frozen=True):
     """The offsets of `terms` are into the line, and those of `entities` into the passage."""
 
     terms: tuple[Term, ...]
@@ -35,8 +36,7 @@ class AnnotatedLine:
     categories: tuple[CategoryScore, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class AnnotatedPassage:
+class AnnotatedPassage(Record, frozen=True):
     passage: Passage
     lines: Sequence[AnnotatedLine]
     settled: Settled

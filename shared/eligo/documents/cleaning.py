@@ -4,9 +4,9 @@ import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from html.entities import html5
 
+from eligo.core.records import Record
 from eligo.documents.span import Span
 
 # Word stores a character of the Symbol font at U+F000 plus its code in that font, where no other font has a glyph.
@@ -46,8 +46,7 @@ _SPACING = re.compile(r"(?P<space>\s(?:\s++|(?<! )))")
 _MAY_NEED_MORE_THAN_FOLDING = re.compile(r"[\\&³£\x1b\xad\u200b\ufeff\uf020-\uf0ff]")
 
 
-@dataclass(frozen=True, slots=True)
-class CleanText:
+class CleanText(Record, frozen=True):
     """Character `i` of `text` stands for the source's characters from `starts[i]` to `ends[i]`."""
 
     text: str

@@ -1,8 +1,10 @@
 """One eligibility criterion, with what annotation adds to it."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import field
+
+from eligo.core.records import Record
 from eligo.documents.logic import Logic
 from eligo.documents.quantities import Count, Dose, Duration, Result, Value, Window
 from eligo.documents.scope import Exemption, Plan, Proviso
@@ -13,8 +15,7 @@ Reader = Literal["bundled", "model", "person"]
 DOUBTFUL_BELOW = 0.8
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Term:
+class Term(Record, frozen=True, kw_only=True):
     """A stretch of text that the lexicon knows, with its one semantic type."""
 
     start: int
@@ -23,15 +24,13 @@ class Term:
     concept: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class CategoryScore:
+class CategoryScore(Record, frozen=True, kw_only=True):
     id: str
     score: float = 1.0
     group: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Criterion:
+class Criterion(Record, frozen=True, kw_only=True):
     """`text` is the document's text from `start` to `end` as `cleaning.clean` gives it.
 
     `parent` is layout: the criterion that this one is nested under. `part_of` is logic: the criterion whose tree takes

@@ -1,8 +1,10 @@
 """A trial's eligibility text: the one shape of input, output, gold and prediction."""
 
-from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import field
+
+from eligo.core.records import Record
 from eligo.documents.criterion import Criterion, Section
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.standoff import Standoff
@@ -10,8 +12,7 @@ from eligo.documents.standoff import Standoff
 Status = Literal["ok", "empty", "error"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Document:
+class Document(Record, frozen=True, kw_only=True):
     """`text` is never altered, and every offset below it points into `text`.
 
     `registry` holds the registry's structured fields: `minimum_age`, `maximum_age`, `sex` and `healthy_volunteers`.

@@ -1,9 +1,9 @@
 """A criterion as a test that a candidate passes or fails."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
+from eligo.core.records import Record
 from eligo.documents.scope import Sex
 from eligo.documents.span import Span
 
@@ -11,8 +11,7 @@ Operator = Literal["and", "or", "not", "at_least", "if", "has", "recent", "sex",
 Reason = Literal["no_entity", "unclear", "mentioned", "planned", "other_subject"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Logic:
+class Logic(Record, frozen=True, kw_only=True):
     """A node of a tree that is **true when the candidate passes** the criterion.
 
     Section, negation and roles are already worked in, and must not be applied again: "Stroke or angina" under

@@ -1,16 +1,15 @@
 """What narrows a criterion: whom it is for, what it excepts, and what lies in the future."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+from eligo.core.records import Record
 from eligo.documents.span import Span
 
 Sex = Literal["female", "male"]
 Subject = Literal["candidate", "partner", "relative", "donor", "caregiver", "child"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Proviso:
+class Proviso(Record, frozen=True, kw_only=True):
     """Words that limit a criterion or a threshold to some people: "for women", "if liver metastases".
 
     This is the evidence. The test itself is the first child of an "if" node in the criterion's logic.
@@ -22,8 +21,7 @@ class Proviso:
     entities: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Exemption:
+class Exemption(Record, frozen=True, kw_only=True):
     """An exception or allowance: "other than basal cell carcinoma", "unless stable", "topical steroids are allowed".
 
     `of` holds the ids of the entities that it is an exception to, which may stand in the criterion's parent, and
@@ -40,8 +38,7 @@ class Exemption:
     plain: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class Plan(Record, frozen=True, kw_only=True):
     """Words that put `entities` in the future: "planned", "during the study".
 
     `also_past` is set where the past or present counts too: "prior or planned surgery".

@@ -1,7 +1,8 @@
 """A semantic type, and the lexicon's concepts, for each entity that the tagger found."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from eligo.documents.criterion import Term
 from eligo.documents.entity import Concept, Entity

@@ -1,7 +1,8 @@
 """What a criterion's surroundings add to the form that its own words have: headings, and an "or" between criteria."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from eligo.documents.document import Document
 from eligo.documents.quantities import Window

@@ -1,14 +1,13 @@
 """The phrases that negate, allow, bar or except. The reader sees them as clues, and results give them as evidence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.meaning.quantities.amount import Amount
 from eligo.meaning.vocabulary.cues import CUES, CueKind
 
 
-@dataclass(frozen=True, slots=True)
-class Cue:
+class Cue(Record, frozen=True):
     """Words `first` to `stop`."""
 
     kind: CueKind

@@ -2,10 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
+from msgspec.structs import replace
+
+from eligo.core.records import Record
 from eligo.documents.cleaning import CleanText, clean
 from eligo.documents.document import Document
 from eligo.documents.entity import Concept, Entity
@@ -14,8 +16,7 @@ from eligo.meaning.headings import read_headings
 from eligo.meaning.passage import PassageOutline
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Family:
+class Family(Record, frozen=True, kw_only=True):
     """A criterion and all that are nested under it. Each is a line of the passage, which begins at one of `starts`."""
 
     criteria: tuple[int, ...]

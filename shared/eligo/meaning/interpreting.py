@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from itertools import count
 
+from msgspec.structs import replace
+
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
 from eligo.documents.entity import Relation, Role
@@ -26,8 +28,7 @@ from eligo.meaning.passage import Passage, read_passage
 from eligo.meaning.released import form_from_logic
 
 
-@dataclass(frozen=True, slots=True)
-class Meaning:
+class Meaning(Record, frozen=True):
     """A form for each criterion of a family."""
 
     family: Family

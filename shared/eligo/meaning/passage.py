@@ -2,9 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from operator import attrgetter
 
+from msgspec import field
+
+from eligo.core.records import Record
 from eligo.documents.criterion import Section
 from eligo.documents.span import Span
 from eligo.meaning.cues import Cue, find_cues
@@ -18,8 +20,7 @@ LONGEST_TOPIC = 5
 _FIRST = attrgetter("first")
 
 
-@dataclass(frozen=True, slots=True)
-class PassageOutline:
+class PassageOutline(Record, frozen=True):
     """All that a reading depends on: each line's clean text and the index of its parent, the first line having none."""
 
     section: Section
@@ -27,8 +28,7 @@ class PassageOutline:
     topic: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PassageLine:
+class PassageLine(Record, frozen=True, kw_only=True):
     """Characters `start` to `end` and words `first` to `stop`. `path` leads from the first line to this one."""
 
     start: int
@@ -39,8 +39,7 @@ class PassageLine:
     items: list[int] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Passage:
+class Passage(Record, frozen=True, kw_only=True):
     """`text` is the lines, parted by line ends. `sentences` and `brackets` give each word the first word of its own."""
 
     outline: PassageOutline

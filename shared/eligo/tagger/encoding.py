@@ -1,7 +1,6 @@
 """Text as the network reads it: word pieces, grouped into words, cut into windows that fit the encoder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from eligo.core.records import Record
 from eligo.meaning.passage import Passage
 
 Indices = NDArray[np.int64]
@@ -37,8 +37,7 @@ class WindowWord(NamedTuple):
     last: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EncoderWindow:
+class EncoderWindow(Record, frozen=True, kw_only=True):
     """One input of the encoder. `pieces`, `shapes` and `hints` have an item for each piece, the two markers included.
 
     Windows of a long text overlap. Each answers for the mentions that begin at the characters in `owned`.

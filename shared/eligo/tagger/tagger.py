@@ -2,13 +2,13 @@
 result would depend on its neighbours."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from eligo.core.records import Record
 from eligo.documents.criterion import CategoryScore
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
@@ -27,8 +27,7 @@ _Key = tuple[tuple[Span, ...], str]
 _Links = dict[tuple[_Key, _Key], tuple[str, float]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Tagging:
+class Tagging(Record, frozen=True, kw_only=True):
     """Offsets point into the text that was tagged. `categories` is empty if the model was trained on none."""
 
     entities: tuple[Entity, ...]
@@ -39,8 +38,7 @@ class Tagging:
     encoded: Encoded = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EncoderPass:
+class EncoderPass(Record, frozen=True, kw_only=True):
     """What one pass of the encoder says of a window, before any threshold."""
 
     window: EncoderWindow

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, cast
+
+from msgspec.structs import replace
 
 from eligo.documents.entity import Entity
 from eligo.documents.quantities import Count, Dose, Duration, DurationKind, Result, Value, ValueKind, Window

@@ -1,7 +1,8 @@
 """The entity that stands for each thing of a form."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from eligo.documents.entity import Entity
 from eligo.meaning.forms.types import Form, Has, Phrase, phrases, places

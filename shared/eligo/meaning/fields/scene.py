@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.meaning.cues import Cue
@@ -16,8 +16,7 @@ from eligo.meaning.passage import Passage
 from eligo.meaning.quantities.amount import Amount
 
 
-@dataclass(frozen=True, slots=True)
-class Quotation:
+class Quotation(Record, frozen=True):
     """Words that a leaf quotes. `part` is "name", "ask" or one of `PHRASE_FIELDS`."""
 
     part: str

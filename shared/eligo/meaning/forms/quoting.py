@@ -1,10 +1,10 @@
 """Finding the words that a form quotes. Where they stand more than once, the rest of the form says which are meant."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.documents.span import Span
 from eligo.meaning.forms.binding import distance
 from eligo.meaning.forms.types import Phrase
@@ -17,8 +17,7 @@ _ON_ANOTHER_LINE, _INSIDE_ANOTHER_QUOTE, _TAKEN, _OUT_OF_ORDER, _OTHER_CASE, _FA
 _MOST_PLACES = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Quote:
+class Quote(Record, frozen=True):
     """`number` picks one of the words' places, counting from 1."""
 
     words: str

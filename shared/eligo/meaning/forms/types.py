@@ -1,8 +1,10 @@
 """A form is true when the candidate passes. Its offsets point into the text of the criterion's `Passage`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 
+from msgspec.structs import replace
+
+from eligo.core.records import Record
 from eligo.documents.quantities import Limit
 from eligo.documents.scope import Sex
 from eligo.documents.span import Span
@@ -13,8 +15,7 @@ Phrase = tuple[Span, ...]
 PHRASE_FIELDS = ("only", "but", "like", "same")
 
 
-@dataclass(frozen=True, slots=True)
-class Range:
+class Range(Record, frozen=True):
     """An open end is None. Without a `unit`, the numbers are in the one that the text gives them."""
 
     low: float | None = None
@@ -40,8 +41,7 @@ class Range:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Has:
+class Has(Record, frozen=True):
     """The candidate has, had, takes or underwent the thing, with this `value` and `within` so many days.
 
     All of `only` hold of it, and it is none of `but`. `like` lists its examples, and `same` other words for it.
@@ -56,38 +56,32 @@ class Has:
     same: tuple[Phrase, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Age:
+class Age(Record, frozen=True):
     years: Range
 
 
-@dataclass(frozen=True, slots=True)
-class OfSex:
+class OfSex(Record, frozen=True):
     sex: Sex
 
 
-@dataclass(frozen=True, slots=True)
-class Ask:
+class Ask(Record, frozen=True):
     """Only a person can say whether these words hold."""
 
     words: Phrase
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Record, frozen=True):
     """Another criterion passes: the `number`th nested under this one or, if not `nested`, the `number`th after it."""
 
     number: int
     nested: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Not:
+class Not(Record, frozen=True):
     form: "Form"
 
 
-@dataclass(frozen=True, slots=True)
-class AtLeast:
+class AtLeast(Record, frozen=True):
     """With `k` of 1 this is "or", and with `k` of all the forms it is "and"."""
 
     k: int
@@ -101,15 +95,13 @@ class AtLeast:
 TRUE = AtLeast(0, ())
 
 
-@dataclass(frozen=True, slots=True)
-class If:
+class If(Record, frozen=True):
     test: "Form"
     then: "Form"
     otherwise: "Form" = TRUE
 
 
-@dataclass(frozen=True, slots=True)
-class Unsure:
+class Unsure(Record, frozen=True):
     """A guess that is shown to people and applied to nobody: its truth is unknown."""
 
     form: "Form"
@@ -135,8 +127,7 @@ def any_of(forms: Iterable[Form]) -> Form:
     return TRUE if TRUE in parts or not parts else parts[0] if len(parts) == 1 else AtLeast(1, tuple(parts))
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(Record, frozen=True):
     """A leaf where it stands. It is `wanted` if its truth helps to pass or, in the `test` of an "if", to meet that."""
 
     leaf: Leaf

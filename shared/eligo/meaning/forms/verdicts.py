@@ -6,9 +6,11 @@ those things by their words, so where a phrase ends, or in which order leaves st
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec.structs import replace
+
+from eligo.core.records import Record
 from eligo.meaning.forms.types import (
     Age,
     Ask,
@@ -54,8 +56,7 @@ def truth(form: Form, of_leaf: Callable[[Leaf], bool | None]) -> bool | None:
             return of_leaf(form)
 
 
-@dataclass(frozen=True, slots=True)
-class _Test:
+class _Test(Record, frozen=True):
     """True when each fact lies in its range. A yes is 1 and a no is 0."""
 
     ranges: tuple[tuple[_Fact, Range], ...]

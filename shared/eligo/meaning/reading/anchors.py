@@ -1,11 +1,12 @@
 """From the network's scores to leaves: which words anchor one, and the words and amounts of each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
+from msgspec.structs import replace
 
+from eligo.core.records import Record
 from eligo.meaning.forms.binding import days_of, range_of, years_of
 from eligo.meaning.forms.types import PHRASE_FIELDS, Age, Ask, Has, Leaf, OfSex, Phrase
 from eligo.meaning.passage import Passage
@@ -22,8 +23,7 @@ _BESIDE = 0.2
 _NAME, _VALUE, _CEILING = PARTS.index("name"), NUMBER_USES.index("value"), NUMBER_USES.index("ceiling")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Anchor:
+class Anchor(Record, frozen=True, kw_only=True):
     """`words` share the `chance` that the leaf exists, the likeliest first. `parts` is (words, `PARTS`)."""
 
     kind: str
@@ -90,8 +90,7 @@ def _chosen(parts: Floats) -> tuple[int, ...]:
     return tuple(chosen)
 
 
-@dataclass(frozen=True, slots=True)
-class UnsignedLeaf:
+class UnsignedLeaf(Record, frozen=True):
     """A leaf before it has a sign. `count` is the "at least" of its list, and `ceiling` is as in `NUMBER_USES`."""
 
     spot: Spot

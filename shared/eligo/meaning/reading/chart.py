@@ -1,17 +1,16 @@
 """The likeliest tree over a passage's leaves, in the text's order, and each line's part of it as a form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from eligo.core.records import Record
 from eligo.meaning.forms.types import TRUE, AtLeast, Form, If, Item, Leaf, Not, all_of, any_of, negation
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.layout import JOINS, Floats
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Signed:
+class Signed(Record, frozen=True, kw_only=True):
     """A leaf of `line`. A `test` says whom the leaves that "or" joins it to are for. `count` is a list's "at least"."""
 
     leaf: Leaf

@@ -1,11 +1,12 @@
 """From the network's scores to a form for each line of a passage, with the doubts that there are about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+from msgspec.structs import replace
 
+from eligo.core.records import Record
 from eligo.meaning.forms.types import Form, Has
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, choose_anchors, leaves_of, pooled_uses
@@ -45,8 +46,7 @@ class PassageLogits(Protocol):
     def joins(self, spots: Indices, pairs: Indices) -> tuple[Floats, Floats]: ...
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Guess:
+class Guess(Record, frozen=True, kw_only=True):
     """`forms` and the rows of `doubts` are by line. `words` has each word's chances, by `WORD_ANSWERS`."""
 
     forms: Sequence[Form]

@@ -1,10 +1,11 @@
 """A guess as it is reported: each line's form and confidence, and what is negated, planned or another's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec.structs import replace
 
+from eligo.core.records import Record
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.meaning.forms.binding import distance
@@ -22,8 +23,7 @@ HIGHEST_CONFIDENCE = 0.999
 _EXPLICIT = PREDICATES | {"no", "absent"}
 
 
-@dataclass(frozen=True, slots=True)
-class Settled:
+class Settled(Record, frozen=True):
     """By line. A lead-in's confidence is that it and all its items are right."""
 
     forms: Sequence[Form]
