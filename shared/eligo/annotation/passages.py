@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 # A passage takes about as much memory as this many more characters would.
 _CHARACTERS_FOR_A_PASSAGE = 40
-_TAGGED_TOGETHER = 32
+# In characters. The encoder's states for them all are held at once.
+_TAGGED_TOGETHER = 8_000
 
 
 class AnnotatedLine(Record, frozen=True):
@@ -58,8 +59,7 @@ class PassageAnnotator:
     def annotate(self, outlines: Sequence[PassageOutline], answers: Answers) -> list[AnnotatedPassage]:
         done = {outline: known for outline in outlines if (known := self._recent.get(outline))}
         new = [outline for outline in dict.fromkeys(outlines) if outline not in done]
-        for start in range(0, len(new), _TAGGED_TOGETHER):
-            some = new[start : start + _TAGGED_TOGETHER]
+        for some in _batches(new):
             done |= zip(some, self._annotate_each(some, answers), strict=True)
         for outline in new:
             if not (own := done[outline]).opinion:
@@ -112,6 +112,19 @@ class PassageAnnotator:
         else:
             categories = tuple(replace(category, group=GROUP_OF.get(category.id)) for category in scored.categories)
         return AnnotatedLine(terms, described, tagging.relations, categories)
+
+
+def _batches(outlines: Sequence[PassageOutline]) -> Iterator[list[PassageOutline]]:
+    batch: list[PassageOutline] = []
+    size = 0
+    for outline in outlines:
+        batch.append(outline)
+        size += sum(len(text) for text, _ in outline.lines) + _CHARACTERS_FOR_A_PASSAGE
+        if size >= _TAGGED_TOGETHER:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _moved(spans: tuple[Span, ...], by: int) -> tuple[Span, ...]:

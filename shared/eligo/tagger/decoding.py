@@ -39,7 +39,7 @@ def candidates_of(scores: Floats, words: int, lowest: float = LOWEST_SCORE) -> l
     """The stretches worth a thought, best first. `scores` has a row for each of `candidate_spans(words)`."""
     first, last = candidate_spans(words)
     types = scores.shape[1] // 2
-    rows, columns = np.divmod(np.flatnonzero(scores > lowest), scores.shape[1])
+    rows, columns = np.divmod((scores > lowest).ravel().nonzero()[0], scores.shape[1])
     found = zip(
         scores[rows, columns].tolist(), first[rows].tolist(), last[rows].tolist(), columns.tolist(), strict=True
     )
@@ -76,10 +76,13 @@ def _needed_beside(better: Candidate, other: Candidate, thresholds: ScoreThresho
 def links_of(
     scores: Floats, mentions: Sequence[WindowMention], types: Sequence[str], threshold: float
 ) -> Iterator[WindowRelation]:
-    """The likeliest relation of each pair, if likely enough. A group's members are chained in the text's order."""
+    """The likeliest relation of each pair, if likely enough. A group's members are chained in the text's order.
+
+    `scores` has, for each of `candidate_pairs`, the chance of no relation and then that of each type.
+    """
     source, target, _ = candidate_pairs(len(mentions))
     passing = scores[:, 1:] >= max(threshold, LOWEST_LINK_SCORE)
-    rows, kinds = np.divmod(np.flatnonzero(passing), passing.shape[1])
+    rows, kinds = passing.nonzero()
     likely = scores[rows, kinds + 1].tolist(), source[rows].tolist(), target[rows].tolist(), kinds.tolist()
     found = [(p * mentions[a].score * mentions[b].score, a, b, kind) for p, a, b, kind in zip(*likely, strict=True)]
     related: set[frozenset[int]] = set()
@@ -114,9 +117,9 @@ def categories_of(
     """The main category, then the others that more likely apply than not. A score is the chance that it applies."""
     main = main_log_odds(logits[: len(names)], ngrams, calibration)
     own, as_main, bias = calibration.applies
-    scores = (1 + np.tanh((own * logits[len(names) :] + as_main * main + bias) / 2)) / 2
+    scores = ((1 + np.tanh((own * logits[len(names) :] + as_main * main + bias) / 2)) / 2).tolist()
     first = int(main.argmax())
-    others = [i for i in np.flatnonzero(scores > 0.5).tolist() if i != first]
+    others = [i for i, score in enumerate(scores) if score > 0.5 and i != first]
     others = [i for i in others if NO_CRITERION not in (names[first], names[i])]
     order = [first, *sorted(others, key=lambda i: -scores[i])]
-    return tuple(CategoryScore(id=names[i], score=round(float(scores[i]), 3)) for i in order)
+    return tuple([CategoryScore(id=names[i], score=round(scores[i], 3)) for i in order])

@@ -1,13 +1,13 @@
 """Running a model's heads for forms on the states that its encoder gave a passage's lines."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from onnxruntime import InferenceSession
 
+from eligo.core.records import Record
 from eligo.meaning.passage import Passage
-from eligo.meaning.reading.decoding import MOST_WORDS, Guess, decode
+from eligo.meaning.reading.decoding import MOST_WORDS, Guess, decode_each
 from eligo.meaning.reading.layout import word_features
 from eligo.tagger.encoding import EncoderWindow, Floats, Indices, word_pieces
 
@@ -15,8 +15,7 @@ from eligo.tagger.encoding import EncoderWindow, Floats, Indices, word_pieces
 Encoded = Sequence[tuple[EncoderWindow, Floats]]
 
 
-@dataclass(frozen=True, slots=True)
-class _Scores:
+class _Scores(Record, frozen=True):
     sessions: Mapping[str, InferenceSession]
     vectors: Floats
     words: Floats
@@ -39,14 +38,16 @@ def guess_forms(
     sessions: Mapping[str, InferenceSession], passages: Sequence[tuple[Passage, Sequence[Encoded]]]
 ) -> list[Guess | None]:
     """None for a passage that has no words, or is too long to be read as one."""
-    scored = [(passage, _scores(sessions, passage, lines)) for passage, lines in passages]
-    return [decode(passage, scores) if scores else None for passage, scores in scored]
+    inputs = {at: own for at, (passage, lines) in enumerate(passages) if (own := _inputs(passage, lines))}
+    scored = [(passages[at][0], _Scores(sessions, *sessions["words"].run(None, own))) for at, own in inputs.items()]
+    guesses = dict(zip(inputs, decode_each(scored), strict=True))
+    return [guesses.get(at) for at in range(len(passages))]
 
 
-def _scores(sessions: Mapping[str, InferenceSession], passage: Passage, lines: Sequence[Encoded]) -> _Scores | None:
+def _inputs(passage: Passage, lines: Sequence[Encoded]) -> dict[str, np.ndarray] | None:
     if not (any(lines) and 0 < len(passage.words) <= MOST_WORDS):
         return None
     first, last = word_pieces(passage, [[window for window, _ in line] for line in lines])
-    states = np.concatenate([states for line in lines for _, states in line])
-    inputs = {"states": states, "first": first, "last": last, "features": word_features(passage)}
-    return _Scores(sessions, *sessions["words"].run(None, inputs))
+    states = [states for line in lines for _, states in line]
+    joined = states[0] if len(states) == 1 else np.concatenate(states)
+    return {"states": joined, "first": first, "last": last, "features": word_features(passage)}

@@ -42,8 +42,10 @@ def candidate_gaps(width: int) -> tuple[Indices, Indices]:
 def gap_rows(window: EncoderWindow, mention: WindowMention) -> Indices:
     """For each candidate gap: the pieces at the mention's ends and the gap's, and the words kept on either side."""
     first, last = (mention.first + end for end in candidate_gaps(mention.last - mention.first + 1))
-    ends = np.broadcast_arrays(window.first[mention.first], window.last[mention.last], first)[:2]
-    return np.stack([*ends, window.first[first], window.last[last], first - mention.first, mention.last - last], axis=1)
+    rows = np.empty((len(first), 6), dtype=np.int64)
+    rows[:, :2] = window.first[mention.first], window.last[mention.last]
+    rows.T[2:] = window.first[first], window.last[last], first - mention.first, mention.last - last
+    return rows
 
 
 def mention_rows(window: EncoderWindow, mentions: Sequence[WindowMention]) -> Indices:
@@ -65,6 +67,6 @@ def candidate_pairs(mentions: int) -> tuple[Indices, Indices, Indices]:
 def pair_rows(rows: Indices) -> Indices:
     """For each candidate pair of `mention_rows`: source, target, places apart, and a class of the pieces between."""
     source, target, apart = candidate_pairs(len(rows))
-    between = rows[np.maximum(source, target), 0] - rows[np.minimum(source, target), 1] - 1
-    distance = np.searchsorted(_DISTANCE_STEPS, between) + (target < source) * (DISTANCES // 2)
-    return np.stack([source, target, apart, distance], axis=1)
+    between = rows[:, 0][np.maximum(source, target)] - rows[:, 1][np.minimum(source, target)] - 1
+    distance = _DISTANCE_STEPS.searchsorted(between) + (target < source) * (DISTANCES // 2)
+    return np.array([source, target, apart, distance]).T.copy()

@@ -16,7 +16,7 @@ def ngram_features(pieces: Indices) -> Indices:
 
 def ngram_scores(weights: np.ndarray, pieces: Indices) -> Floats:
     """A score for each category. Column 0 of `weights` is a bucket's rarity, and its last row holds the biases."""
-    rows = weights[ngram_features(pieces)].astype(np.float32)
+    rows = weights.take(ngram_features(pieces), axis=0).astype(np.float32)
     rarity = rows[:, 0]
     scores: Floats = rarity @ rows[:, 1:] / np.sqrt(rarity @ rarity + 1e-6) + weights[-1, 1:]
     return scores

@@ -1,7 +1,8 @@
 """Running a model. Texts go through one at a time: int8 scales are taken over the whole input, so in a batch a text's
 result would depend on its neighbours."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ _Key = tuple[tuple[Span, ...], str]
 _Links = dict[tuple[_Key, _Key], tuple[str, float]]
 
 
-class Tagging(Record, frozen=True, kw_only=True):
+class Tagging(Record, frozen=True):
     """Offsets point into the text that was tagged. `categories` is empty if the model was trained on none."""
 
     entities: tuple[Entity, ...]
@@ -46,6 +47,13 @@ class EncoderPass(Record, frozen=True, kw_only=True):
     candidates: Sequence[Candidate]
     category_logits: Floats
     vector: Floats
+
+
+class _Found(Record, frozen=True):
+    """What a window adds to its text: the mentions that it answers for, and every relation that it sees."""
+
+    scores: dict[_Key, float]
+    links: _Links
 
 
 def _session(graph: bytes | Path) -> onnxruntime.InferenceSession:
@@ -71,15 +79,19 @@ class Tagger:
 
     def tag(self, text: str) -> Tagging:
         """Tag one criterion's clean text, however long."""
-        return self._tagging(text, map(self._read, self._encoder.windows(text)))
+        return self.tag_each([text])[0]
 
     def tag_each(self, texts: Sequence[str]) -> list[Tagging]:
-        """The same as `tag` for each, but stage by stage, since the weights push all else out of the CPU cache."""
+        """The same as `tag` for each, but stage by stage, as one runs far faster while it is in the CPU cache."""
         windows = [list(self._encoder.windows(text)) for text in texts]
-        outputs = [[self._run(window) for window in of_text] for of_text in windows]
+        readings = self._read_each([window for of_text in windows for window in of_text], LOWEST_SCORE)
+        found = self._find_each(readings, self.spec.thresholds)
+        parts = [slice(*ends) for ends in pairwise(accumulate(map(len, windows), initial=0))]
+        categories = [self._categories(readings[part]) for part in parts]
+        vectors = [self._vector(readings[part]) for part in parts]
         return [
-            self._tagging(text, map(self._reading, of_text, output))
-            for text, of_text, output in zip(texts, windows, outputs, strict=True)
+            Tagging(*_numbered(text, found[part]), scored, vector, [(own.window, own.states) for own in readings[part]])
+            for text, part, scored, vector in zip(texts, parts, categories, vectors, strict=True)
         ]
 
     def guess_each(self, passages: Sequence[Passage], taggings: Mapping[str, Tagging]) -> list[Guess | None]:
@@ -87,38 +99,18 @@ class Tagger:
         lines = ([taggings[text].encoded for text, _ in passage.outline.lines] for passage in passages)
         return guess_forms(self._forms, list(zip(passages, lines, strict=True)))
 
-    def _tagging(self, text: str, readings: Iterable[EncoderPass]) -> Tagging:
-        found: dict[_Key, float] = {}
-        links: _Links = {}
-        logits, encoded, vectors = [], [], []
-        for reading in readings:
-            self._collect(reading, self.spec.thresholds, found, links)
-            logits.append(reading.category_logits)
-            vectors.append(reading.vector)
-            encoded.append((reading.window, reading.states))
-        entities, relations = _numbered(text, found, links)
-        if not vectors:
-            return Tagging(entities=(), relations=(), categories=self._no_words(), vector=np.zeros(self._units, "f4"))
-        vector = sum(vectors[1:], vectors[0])
-        categories = self.categories(logits, np.concatenate([window.pieces for window, _ in encoded]))
-        vector = vector / np.sqrt(vector @ vector)
-        return Tagging(entities=entities, relations=relations, categories=categories, vector=vector, encoded=encoded)
-
     def read(self, text: str, lowest: float = LOWEST_SCORE) -> list[EncoderPass]:
         """The costly half of `tag`, for trying several thresholds on one text with `extract`."""
-        return [self._read(window, lowest) for window in self._encoder.windows(text)]
+        return self._read_each(list(self._encoder.windows(text)), lowest)
 
     def extract(
         self, text: str, readings: Sequence[EncoderPass], thresholds: ScoreThresholds
     ) -> tuple[tuple[Entity, ...], tuple[Relation, ...]]:
-        found: dict[_Key, float] = {}
-        links: _Links = {}
-        for reading in readings:
-            self._collect(reading, thresholds, found, links)
-        return _numbered(text, found, links)
+        return _numbered(text, self._find_each(readings, thresholds))
 
-    def _read(self, window: EncoderWindow, lowest: float = LOWEST_SCORE) -> EncoderPass:
-        return self._reading(window, self._run(window), lowest)
+    def _read_each(self, windows: Sequence[EncoderWindow], lowest: float) -> list[EncoderPass]:
+        outputs = [self._run(window) for window in windows]
+        return [self._reading(window, output, lowest) for window, output in zip(windows, outputs, strict=True)]
 
     def _run(self, window: EncoderWindow) -> Sequence[Floats]:
         span_first, span_last = candidate_spans(len(window.words))
@@ -126,35 +118,40 @@ class Tagger:
         inputs |= {"first": window.first, "last": window.last, "span_first": span_first, "span_last": span_last}
         return list(self._reader.run(None, inputs))
 
-    def _reading(self, window: EncoderWindow, outputs: Sequence[Floats], lowest: float = LOWEST_SCORE) -> EncoderPass:
+    def _reading(self, window: EncoderWindow, outputs: Sequence[Floats], lowest: float) -> EncoderPass:
         states, scores, logits, vector = outputs
         candidates = candidates_of(scores, len(window.words), lowest) if self.spec.labels.entity_types else []
         return EncoderPass(window=window, states=states, candidates=candidates, category_logits=logits, vector=vector)
 
-    def _collect(
-        self,
-        reading: EncoderPass,
-        thresholds: ScoreThresholds,
-        found: dict[_Key, float],
-        links: _Links,
-    ) -> None:
-        """Add the mentions that the window answers for, and every relation that it sees."""
-        window, labels = reading.window, self.spec.labels
-        mentions = [self.mention(reading, candidate) for candidate in choose(reading.candidates, thresholds)]
-        mentions.sort(key=lambda mention: mention[:3])
-        keys = [(mention.spans(window), labels.entity_types[mention.label]) for mention in mentions]
-        found.update((key, m.score) for key, m in zip(keys, mentions, strict=True) if key[0][0][0] in window.owned)
-        if len(mentions) < 2 or not labels.relation_types:
-            return
-        for link in links_of(self.link_scores(reading, mentions), mentions, labels.relation_types, thresholds.relation):
-            links.setdefault((keys[link.source], keys[link.target]), (link.type, link.score))
+    def _find_each(self, readings: Sequence[EncoderPass], thresholds: ScoreThresholds) -> list[_Found]:
+        chosen = [choose(reading.candidates, thresholds) for reading in readings]
+        mentions = [
+            sorted([self.mention(reading, candidate) for candidate in own], key=lambda mention: mention[:3])
+            for reading, own in zip(readings, chosen, strict=True)
+        ]
+        inputs = [self._link_inputs(reading, own) for reading, own in zip(readings, mentions, strict=True)]
+        scores = [self._links.run(None, own)[0] if own else None for own in inputs]
+        return [
+            self._found(reading.window, own, linked, thresholds.relation)
+            for reading, own, linked in zip(readings, mentions, scores, strict=True)
+        ]
 
-    def link_scores(self, reading: EncoderPass, mentions: Sequence[WindowMention]) -> Floats:
-        """For each of `candidate_pairs`, the chance of no relation and then that of each type."""
+    def _link_inputs(self, reading: EncoderPass, mentions: Sequence[WindowMention]) -> dict[str, np.ndarray] | None:
+        if len(mentions) < 2 or not self.spec.labels.relation_types:
+            return None
         rows = mention_rows(reading.window, mentions)
-        scores: Floats
-        (scores,) = self._links.run(None, {"states": reading.states, "mentions": rows, "pairs": pair_rows(rows)})
-        return scores
+        return {"states": reading.states, "mentions": rows, "pairs": pair_rows(rows)}
+
+    def _found(
+        self, window: EncoderWindow, mentions: Sequence[WindowMention], link_scores: Floats | None, threshold: float
+    ) -> _Found:
+        labels = self.spec.labels
+        keys = [(mention.spans(window), labels.entity_types[mention.label]) for mention in mentions]
+        owned = {key: m.score for key, m in zip(keys, mentions, strict=True) if key[0][0][0] in window.owned}
+        links: _Links = {}
+        for link in () if link_scores is None else links_of(link_scores, mentions, labels.relation_types, threshold):
+            links.setdefault((keys[link.source], keys[link.target]), (link.type, link.score))
+        return _Found(owned, links)
 
     def mention(self, reading: EncoderPass, candidate: Candidate) -> WindowMention:
         """The candidate, with its gap placed if it has one."""
@@ -173,8 +170,18 @@ class Tagger:
         ngrams = ngram_scores(self._ngram_weights, pieces)
         return categories_of(pool_windows(logits), ngrams, names, self.spec.calibration)
 
-    def _no_words(self) -> tuple[CategoryScore, ...]:
-        return (CategoryScore(id=NO_CRITERION),) if self.spec.labels.categories else ()
+    def _categories(self, readings: Sequence[EncoderPass]) -> tuple[CategoryScore, ...]:
+        if not readings:
+            return (CategoryScore(id=NO_CRITERION),) if self.spec.labels.categories else ()
+        pieces = np.concatenate([reading.window.pieces for reading in readings])
+        return self.categories([reading.category_logits for reading in readings], pieces)
+
+    def _vector(self, readings: Sequence[EncoderPass]) -> Floats:
+        if not readings:
+            return np.zeros(self._units, np.float32)
+        total = sum((reading.vector for reading in readings[1:]), readings[0].vector)
+        vector: Floats = total / np.sqrt(total @ total)
+        return vector
 
 
 def pool_windows(logits: Sequence[Floats]) -> Floats:
@@ -185,8 +192,10 @@ def pool_windows(logits: Sequence[Floats]) -> Floats:
     return np.concatenate([main.mean(axis=0), applies.max(axis=0)])
 
 
-def _numbered(text: str, found: dict[_Key, float], links: _Links) -> tuple[tuple[Entity, ...], tuple[Relation, ...]]:
+def _numbered(text: str, by_window: Sequence[_Found]) -> tuple[tuple[Entity, ...], tuple[Relation, ...]]:
     """Entities in the text's order, a wider one before those inside it, and relations in the order of their ends."""
+    found = {key: score for own in by_window for key, score in own.scores.items()}
+    links = {ends: link for own in reversed(by_window) for ends, link in own.links.items()}
     order = sorted(found, key=lambda key: (key[0][0][0], -key[0][-1][1], key))
     numbers = {key: number for number, key in enumerate(order, start=1)}
     entities = tuple(

@@ -5,7 +5,7 @@ from eligo.meaning.forms.parsing import parse_label
 from eligo.meaning.forms.printing import print_form
 from eligo.meaning.forms.types import Unsure
 from eligo.meaning.reading.confidence import DOUBTS, Trust
-from eligo.meaning.reading.decoding import decode
+from eligo.meaning.reading.decoding import decode_each
 from eligo.meaning.reading.settling import settle
 from tests.meaning.reading.oracle import Oracle
 from tests.meaning.stated import passage_of
@@ -13,7 +13,7 @@ from tests.meaning.stated import passage_of
 
 def taught(text, form, section="inclusion"):
     passage = passage_of(text, section)
-    return passage, decode(passage, Oracle(parse_label(form, passage), passage))
+    return passage, decode_each([(passage, Oracle(parse_label(form, passage), passage))])[0]
 
 
 def printed(text, form, section="inclusion"):

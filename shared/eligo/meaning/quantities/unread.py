@@ -45,14 +45,10 @@ def whole_amounts(words: Words, amounts: list[Amount]) -> list[Amount]:
 
 def unread_numbers(words: Words, amounts: Sequence[Amount]) -> list[int]:
     """The numbers that no amount took, though they are garbled or stand beside a comparison or a unit."""
-    folded = words.folded
     taken = {index for amount in amounts for index in range(amount.first, amount.stop)}
-    garbled = _garbled(words)
-    return [
-        index
-        for index, word in enumerate(folded)
-        if starts_number(word) and index not in taken and _looks_like_bound(words, index, garbled)
-    ]
+    left = [index for index, word in enumerate(words.folded) if starts_number(word) and index not in taken]
+    garbled = _garbled(words) if left else set()
+    return [index for index in left if _looks_like_bound(words, index, garbled)]
 
 
 def _looks_like_bound(words: Words, index: int, garbled: set[int]) -> bool:

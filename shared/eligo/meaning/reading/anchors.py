@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ POSSIBLE, LIKELY = 0.1, 0.35
 # Of two leaves where one names the other's anchor, the weaker goes unless it is this likely.
 SURE = 0.8
 # A lost qualifier or exception widens a bar and turns people away, where a spare one only asks a question.
-_LEANING = np.array([2 if part in ("only", "but") else 1 for part in PARTS])
+_LEANING = np.array([2 if part in ("only", "but") else 1 for part in PARTS], dtype=np.float32)
 _BESIDE = 0.2
 _NAME, _VALUE, _CEILING = PARTS.index("name"), NUMBER_USES.index("value"), NUMBER_USES.index("ceiling")
 
@@ -48,7 +49,8 @@ def choose_anchors(candidates: Sequence[int], kinds: Floats, parts: Floats) -> l
     """
     pooled: list[Anchor] = []
     for word, own in zip(candidates, parts, strict=True):
-        kind, chance = KINDS[1 + int(kinds[word, 1:].argmax())], 1 - float(kinds[word, 0])
+        none, *others = kinds[word].tolist()
+        kind, chance = KINDS[1 + others.index(max(others))], 1 - none
         anchor = Anchor(kind=kind, words=(word,), chance=chance, parts=own)
         at = next((at for at, other in enumerate(pooled) if _one_leaf(other, anchor)), None)
         if at is None:
@@ -82,7 +84,7 @@ def _chosen(parts: Floats) -> tuple[int, ...]:
     chosen = (parts * _LEANING).argmax(1).tolist()
     if _NAME not in chosen:
         chosen[parts[:, _NAME].argmax()] = _NAME
-    doubtful = np.flatnonzero(parts[:, 0] < 1 - _BESIDE).tolist()
+    doubtful = (parts[:, 0] < 1 - _BESIDE).nonzero()[0].tolist()
     for step, words in ((-1, doubtful), (1, doubtful[::-1])):
         for word in words:
             if not chosen[word] and 0 <= word + step < len(chosen) and (part := chosen[word + step]) not in (0, _NAME):
@@ -99,11 +101,25 @@ class UnsignedLeaf(Record, frozen=True):
     ceiling: bool = False
 
 
-def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[UnsignedLeaf]:
-    """`numbers` is (amounts, `NUMBER_USES`). Several values make a leaf each, and failing that several windows do."""
+class Use(Record, frozen=True):
+    """What an amount most likely is to an anchor, of `NUMBER_USES`. A `ceiling` has the name and chance of a value."""
+
+    name: str
+    chance: float
+    ceiling: bool
+
+
+def use_of(chances: Sequence[float]) -> Use:
+    pooled = list(chances[:_CEILING])
+    pooled[_VALUE] += chances[_CEILING]
+    return Use(NUMBER_USES[pooled.index(chance := max(pooled))], chance, chances[_CEILING] > chances[_VALUE])
+
+
+def leaves_of(anchor: Anchor, uses: Sequence[Use], passage: Passage) -> Iterator[UnsignedLeaf]:
+    """`uses` has one for each amount. Several values make a leaf each, and failing that several windows do."""
     used: dict[str, list[Amount]] = {use: [] for use in NUMBER_USES}
-    for amount, use in zip(passage.amounts, pooled_uses(numbers).argmax(1).tolist(), strict=True):
-        used[NUMBER_USES[use]].append(amount)
+    for amount, use in zip(passage.amounts, uses, strict=True):
+        used[use.name].append(amount)
     leaf, count = _bare_leaf(anchor, passage), max((int(amount.low or 0) for amount in used["count"]), default=0)
     values = [amount for amount in used["value"] if range_of(amount) and amount.restates not in used["value"]]
     times = [amount for amount in used["within"] if days_of(amount)]
@@ -113,20 +129,12 @@ def leaves_of(anchor: Anchor, numbers: Floats, passage: Passage) -> Iterator[Uns
     varying = values if len(values) > 1 or not times else times
     for own in varying:
         value, time = (own if varying is some else next(iter(some), None) for some in (values, times))
-        chances = numbers[passage.amounts.index(value or own)]
         yield UnsignedLeaf(
             Spot(own.first if len(varying) > 1 else anchor.word, anchor.word),
             replace(leaf, value=range_of(value) if value else None, within=days_of(time) if time else None),
             count,
-            bool(value and chances[_CEILING] > chances[_VALUE]),
+            bool(value and uses[passage.amounts.index(value)].ceiling),
         )
-
-
-def pooled_uses(numbers: Floats) -> Floats:
-    """A ceiling is a value too."""
-    pooled = numbers[..., :_CEILING].copy()
-    pooled[..., _VALUE] += numbers[..., _CEILING]
-    return pooled
 
 
 def _bare_leaf(anchor: Anchor, passage: Passage) -> Leaf:
@@ -141,8 +149,10 @@ def _bare_leaf(anchor: Anchor, passage: Passage) -> Leaf:
             return named
     found = _phrases(anchor.chosen, passage)
     name = tuple(found["name"]) or (passage.words.span(anchor.word, anchor.word + 1),)
-    only, but, like, same = (tuple((span,) for span in found[field]) for field in PHRASE_FIELDS)
-    return Has(name, only=only, but=but, like=like, same=same) if anchor.kind == "has" else Ask(name)
+    if anchor.kind != "has":
+        return Ask(name)
+    said: dict[str, Any] = {part: tuple([(span,) for span in found[part]]) for part in PHRASE_FIELDS if found[part]}
+    return Has(name, **said)
 
 
 def _phrases(chosen: Sequence[int], passage: Passage) -> dict[str, list[tuple[int, int]]]:

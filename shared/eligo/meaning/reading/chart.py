@@ -1,6 +1,8 @@
 """The likeliest tree over a passage's leaves, in the text's order, and each line's part of it as a form."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,33 +29,36 @@ Splits = dict[tuple[int, int], tuple[int, int]]
 def best_splits(joins: Floats, paths: Sequence[tuple[int, ...]]) -> Splits:
     """`joins` is the log chance of each of `JOINS` for each pair. A nested item's leaves, by `paths`, stay together."""
     count = len(paths)
-    below = np.zeros((count + 1, count + 1, len(JOINS)))
-    below[1:, 1:] = joins.cumsum(0, dtype=float).cumsum(1)
+    sums = np.zeros((len(JOINS), count + 1, count + 1))
+    sums.transpose(1, 2, 0)[1:, 1:] = joins.cumsum(0, dtype=float).cumsum(1)
+    by_join = list(enumerate(sums.tolist()))
     # How many lines hold both the leaf before an edge and the one after it.
-    depths = np.array([0, *(len(set(a) & set(b)) for a, b in zip(paths, paths[1:], strict=False)), 0])  # noqa: RUF007
-    best = np.zeros((count + 1, count + 1))
+    depths = [0, *(len(set(a) & set(b)) for a, b in pairwise(paths))]
+    best = [[0.0] * (count + 1) for _ in range(count)]
     splits: Splits = {}
-    for width in range(2, count + 1):
-        first = np.arange(count - width + 1)[:, None]
-        middle, stop = first + np.arange(1, width), first + width
-        across = below[middle, stop] - below[first, stop] - below[middle, middle] + below[first, middle]
-        scores = across + (best[first, middle] + best[middle, stop])[:, :, None]
-        scores[depths[middle] > depths[middle].min(1, keepdims=True)] = -np.inf
-        flat = scores.reshape(len(first), -1)
-        best[first[:, 0], stop[:, 0]] = flat.max(1)
-        for start, choice in enumerate(flat.argmax(1).tolist()):
-            splits[start, start + width] = choice % len(JOINS), start + 1 + choice // len(JOINS)
+    for first in reversed(range(count)):
+        for stop in range(first + 2, count + 1):
+            top, split, shallowest = -math.inf, (0, first + 1), min(depths[first + 1 : stop])
+            for middle in range(first + 1, stop):
+                if depths[middle] == shallowest:
+                    halves = best[first][middle] + best[middle][stop]
+                    for join, below in by_join:
+                        across = below[middle][stop] - below[first][stop] - below[middle][middle] + below[first][middle]
+                        if across + halves > top:
+                            top, split = across + halves, (join, middle)
+            best[first][stop], splits[first, stop] = top, split
     return splits
 
 
-def chosen_joins(splits: Splits, count: int) -> np.ndarray:
-    """For each pair of leaves, the earlier first, the join at which they meet."""
-    chosen, pending = np.zeros((count, count), dtype=np.int64), [(0, count)]
+def chosen_joins(splits: Splits, count: int) -> list[list[int]]:
+    """For each leaf, the join at which it meets each earlier one."""
+    chosen, pending = [[0] * later for later in range(count)], [(0, count)]
     while pending:
         first, stop = pending.pop()
         if stop - first > 1:
             join, middle = splits[first, stop]
-            chosen[first:middle, middle:stop] = join
+            for later in range(middle, stop):
+                chosen[later][first:middle] = [join] * (middle - first)
             pending += [(first, middle), (middle, stop)]
     return chosen
 

@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from eligo.core.records import Record
 from eligo.meaning.forms.types import Form, Has
 from eligo.meaning.passage import Passage
-from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, choose_anchors, leaves_of, pooled_uses
-from eligo.meaning.reading.chart import ParsedForms, Signed, best_splits, chosen_joins
+from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, choose_anchors, leaves_of, use_of
+from eligo.meaning.reading.chart import ParsedForms, Signed, Splits, best_splits, chosen_joins
 from eligo.meaning.reading.doubts import Doubts
 from eligo.meaning.reading.layout import (
     JOINS,
     NUMBER_USES,
     PARTS,
     SIGN_PAIRS,
+    SIGNS,
+    TRAITS,
     WORD_ANSWERS,
     Floats,
     Indices,
@@ -47,86 +49,127 @@ class PassageLogits(Protocol):
 
 
 class Guess(Record, frozen=True, kw_only=True):
-    """`forms` and the rows of `doubts` are by line. `words` has each word's chances, by `WORD_ANSWERS`."""
+    """`forms` and the rows of `doubts` are by line. `words` has each word's chances, by `WORD_ANSWERS`.
+
+    The `marked` words are those that may be negated, planned or another's.
+    """
 
     forms: Sequence[Form]
     doubts: Floats
     words: dict[str, Floats]
+    marked: frozenset[int]
 
 
 def _softmax(logits: Floats) -> Floats:
     """Of each row. NumPy reduces a few long rows several times as fast as many short ones."""
     columns = logits.T.copy()
-    weights = np.exp(columns - columns.max(0))
-    chances: Floats = (weights / weights.sum(0)).T
-    return chances
+    columns -= np.maximum.reduce(columns)
+    np.exp(columns, out=columns)
+    columns /= np.add.reduce(columns)
+    return columns.T
 
 
-def decode(passage: Passage, scores: PassageLogits) -> Guess | None:
-    """None if the passage has too many leaves."""
-    columns = zip(WORD_ANSWERS, _COLUMNS, _COLUMNS[1:], strict=False)
-    words = {name: _softmax(scores.words[:, first:stop]) for name, first, stop in columns}
-    settings, doubts = word_settings(passage), Doubts(passage)
-    anchors = _anchors(words["kind"], scores, settings)
-    numbers = _numbers(anchors, passage, scores, settings)
-    found = [leaf for anchor, own in zip(anchors, numbers, strict=True) for leaf in leaves_of(anchor, own, passage)]
-    if len(found) > MOST_LEAVES:
-        return None
-    found.sort(key=lambda each: each.spot)
-    leaves, tree = _tree(found, passage, scores, settings, doubts) if found else ([], ParsedForms(passage, [], {}))
-    doubts.of_anchors(anchors, words["kind"], pooled_uses(numbers))
-    doubts.of_text(leaves, anchors, pooled_uses(numbers), words["use"])
-    doubts.of_forms(tree.forms)
-    return Guess(forms=tree.forms, doubts=doubts.table, words=words)
+def decode_each(passages: Sequence[tuple[Passage, PassageLogits]]) -> list[Guess | None]:
+    """None for a passage with too many leaves. Stage by stage, as one runs far faster while it is in the CPU cache."""
+    readings = [_Reading(passage, scores) for passage, scores in passages]
+    for stage in (_Reading.choose_anchors, _Reading.score_numbers, _Reading.find_leaves):
+        for reading in readings:
+            stage(reading)
+    for stage in (_Reading.score_joins, _Reading.join, _Reading.doubt):
+        for reading in readings:
+            if reading.is_short:
+                stage(reading)
+    return [reading.guess() if reading.is_short else None for reading in readings]
 
 
-def _anchors(kinds: Floats, scores: PassageLogits, settings: Indices) -> list[Anchor]:
-    possible = np.flatnonzero(kinds[:, 0] < 1 - POSSIBLE)
-    possible = possible[kinds[possible, 0].argsort(kind="stable")][: 2 * MOST_LEAVES]
-    if not len(possible):
-        return []
-    parts = np.zeros((len(possible), len(PARTS), len(kinds)), dtype=np.float32).transpose(0, 2, 1)  # See `_softmax`.
-    parts[:, :, 0] = 1
-    together = max(1, _MOST_PAIRS // len(kinds))
-    for first in range(0, len(possible), together):
-        some = possible[first : first + together]
-        pairs = within_reach(pair_rows(settings, some, np.arange(len(kinds))))
-        parts[first + pairs[:, 0], pairs[:, 1]] = _softmax(scores.parts(some, pairs))
-    return choose_anchors(possible.tolist(), kinds, parts)
+class _Reading:
+    """One passage on its way through the stages, each of which fills in what the next need."""
 
+    def __init__(self, passage: Passage, scores: PassageLogits) -> None:
+        self._passage, self._scores = passage, scores
+        columns = zip(WORD_ANSWERS, _COLUMNS, _COLUMNS[1:], strict=False)
+        self._words = {name: _softmax(scores.words[:, first:stop]) for name, first, stop in columns}
+        self._settings, self._doubts = word_settings(passage), Doubts(passage)
+        self._anchors: list[Anchor] = []
+        self._leaves: list[Signed] = []
+        self._splits: Splits = {}
 
-def _numbers(anchors: Sequence[Anchor], passage: Passage, scores: PassageLogits, settings: Indices) -> Floats:
-    shape = len(anchors), len(passage.amounts), len(NUMBER_USES)
-    if not anchors or not passage.amounts:
-        return np.zeros(shape, dtype=np.float32)
-    words = np.array([anchor.word for anchor in anchors])
-    amounts = np.array([(amount.first, amount.stop - 1) for amount in passage.amounts])
-    return _softmax(scores.numbers(words, amounts, pair_rows(settings, words, amounts[:, 0]))).reshape(shape)
+    def choose_anchors(self) -> None:
+        kinds = self._words["kind"]
+        (possible,) = (kinds[:, 0] < 1 - POSSIBLE).nonzero()
+        possible = possible[kinds[possible, 0].argsort(kind="stable")][: 2 * MOST_LEAVES]
+        if len(possible):
+            self._anchors = choose_anchors(possible.tolist(), kinds, self._parts(possible))
 
+    def _parts(self, anchors: Indices) -> Floats:
+        words = len(self._settings)
+        parts = np.zeros((len(anchors), len(PARTS), words), dtype=np.float32).transpose(0, 2, 1)  # See `_softmax`.
+        parts[:, :, 0] = 1
+        together = max(1, _MOST_PAIRS // words)
+        for first in range(0, len(anchors), together):
+            some = anchors[first : first + together]
+            pairs = within_reach(pair_rows(self._settings, some, np.arange(words)))
+            parts[first:][pairs[:, 0], pairs[:, 1]] = _softmax(self._scores.parts(some, pairs))
+        return parts
 
-def _tree(
-    found: Sequence[UnsignedLeaf], passage: Passage, scores: PassageLogits, settings: Indices, doubts: Doubts
-) -> tuple[list[Signed], ParsedForms]:
-    spots = np.array([each.spot for each in found])
-    pairs = pair_rows(settings, spots[:, 0], spots[:, 0])
-    pairs = pairs[pairs[:, 0] <= pairs[:, 1]]
-    signs, joins = scores.joins(spots, pairs)
-    plain, turned, test, opposite_test = _softmax(signs).T
-    wanted = (turned if passage.section == "exclusion" else plain) + opposite_test
-    is_wanted, is_test = wanted > 0.5, test + opposite_test > 0.5
-    lines = settings[spots[:, 0], 0]
-    leaves = list(map(_signed, found, lines.tolist(), is_wanted.tolist(), is_test.tolist()))
-    doubts.of_signs(leaves, np.maximum(wanted, 1 - wanted))
-    if len(leaves) == 1:
-        return leaves, ParsedForms(passage, leaves, {})
-    one, other = pairs[:, 0], pairs[:, 1]
-    chances = np.ones((len(leaves), len(leaves), len(JOINS)), dtype=np.float32)
-    by_signs = joins.reshape(-1, SIGN_PAIRS, len(JOINS))[np.arange(len(pairs)), 2 * is_wanted[one] + is_wanted[other]]
-    chances[one, other] = _softmax(by_signs)
-    splits = best_splits(np.log(chances + 1e-6), [passage.lines[leaf.line].path for leaf in leaves])
-    chosen = chosen_joins(splits, len(leaves))
-    doubts.of_joins(leaves, np.take_along_axis(chances, chosen[:, :, None], 2)[:, :, 0])
-    return leaves, ParsedForms(passage, leaves, splits)
+    def score_numbers(self) -> None:
+        shape = len(self._anchors), len(self._passage.amounts), len(NUMBER_USES)
+        if not all(shape):
+            self._numbers = np.zeros(shape, dtype=np.float32)
+            return
+        words = np.array([anchor.word for anchor in self._anchors])
+        amounts = np.array([(amount.first, amount.stop - 1) for amount in self._passage.amounts])
+        logits = self._scores.numbers(words, amounts, pair_rows(self._settings, words, amounts[:, 0]))
+        self._numbers = _softmax(logits).reshape(shape)
+
+    def find_leaves(self) -> None:
+        self._uses = [list(map(use_of, own)) for own in self._numbers.tolist()]
+        rows = zip(self._anchors, self._uses, strict=True)
+        self._found = [leaf for anchor, own in rows for leaf in leaves_of(anchor, own, self._passage)]
+        self._found.sort(key=lambda each: each.spot)
+
+    @property
+    def is_short(self) -> bool:
+        return len(self._found) <= MOST_LEAVES
+
+    def score_joins(self) -> None:
+        if self._found:
+            spots = np.array([each.spot for each in self._found])
+            pairs = pair_rows(self._settings, spots[:, 0], spots[:, 0])
+            self._pairs = pairs.compress(pairs[:, 0] <= pairs[:, 1], axis=0)
+            self._signs, self._joins = self._scores.joins(spots, self._pairs)
+
+    def join(self) -> None:
+        if not self._found:
+            return
+        passage, leaves = self._passage, self._leaves
+        signs = _softmax(self._signs)
+        outright = "turned" if passage.section == "exclusion" else "plain"
+        wanted = signs[:, SIGNS.index(outright)] + signs[:, SIGNS.index("if not")]
+        for found, chance, (_, _, test, opposite) in zip(self._found, wanted.tolist(), signs.tolist(), strict=True):
+            line = self._settings.item(found.spot.word, 0)
+            leaves.append(_signed(found, line, chance > 0.5, test + opposite > 0.5))
+            self._doubts.of_sign(leaves[-1], max(chance, 1 - chance))
+        if len(leaves) == 1:
+            return
+        one, other = self._pairs[:, 0], self._pairs[:, 1]
+        is_wanted = wanted > 0.5
+        chances = np.ones((len(leaves), len(leaves), len(JOINS)), dtype=np.float32)
+        joins = self._joins.reshape(-1, SIGN_PAIRS, len(JOINS))
+        chances[one, other] = _softmax(joins[np.arange(len(joins)), 2 * is_wanted[one] + is_wanted[other]])
+        self._splits = best_splits(np.log(chances + 1e-6), [passage.lines[leaf.line].path for leaf in leaves])
+        self._doubts.of_joins(leaves, chances, chosen_joins(self._splits, len(leaves)))
+
+    def doubt(self) -> None:
+        self._doubts.of_anchors(self._anchors, self._words["kind"], self._uses)
+        self._doubts.of_text(self._leaves, self._anchors, self._uses, self._words["use"])
+
+    def guess(self) -> Guess:
+        forms = ParsedForms(self._passage, self._leaves, self._splits).forms
+        self._doubts.of_forms(forms)
+        negated, planned, subject = (self._words[name][:, 0] for name in TRAITS)
+        (marked,) = (np.minimum(np.minimum(negated, planned), subject) <= 0.5).nonzero()
+        return Guess(forms=forms, doubts=self._doubts.table(), words=self._words, marked=frozenset(marked.tolist()))
 
 
 def _signed(found: UnsignedLeaf, line: int, wanted: bool, test: bool) -> Signed:

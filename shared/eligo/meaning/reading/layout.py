@@ -28,6 +28,7 @@ USES = (*PARTS, "ask", "moot")
 SUBJECTS: tuple[Subject, ...] = get_args(Subject)
 # The classes of each answer about one word, in the order of the network's columns.
 WORD_ANSWERS = {"kind": len(KINDS), "use": len(USES), "negated": 2, "planned": 2, "subject": len(SUBJECTS)}
+TRAITS = ("negated", "planned", "subject")
 # "count" is the k of "at least two of". A "ceiling" is a value for a thing that need not be had at all: "toxicity must
 # have resolved to grade 1 or less" is read as it stands, and then written as a bar on toxicity above grade 1.
 NUMBER_USES = ("none", "value", "within", "count", "ceiling")
@@ -56,6 +57,9 @@ _SORT_ROWS = {sort: row for row, sort in enumerate(_SORTS, start=2)}
 
 _STEPS = np.array([0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60, 100])
 DISTANCES = 2 * (len(_STEPS) + 1)
+# By how far the target stands after the source, from `-_FAR` to `_FAR`.
+_FAR = int(_STEPS[-1]) + 1
+_DISTANCE_OF = np.array([2 * _STEPS.searchsorted(abs(after)) + (after < 0) for after in range(-_FAR, _FAR + 1)])
 SETTINGS = 8
 # In words: inside a sentence, a line, a lead-in with its item, and between any other lines.
 _REACH = np.array([200, 120, 1500, 25])
@@ -111,19 +115,19 @@ def pair_rows(settings: Indices, sources: Sequence[int] | Indices, targets: Sequ
     It holds their indexes, the first and the last word of the stretch between, its length, and what parts the two.
     """
     one, other = np.asarray(sources, dtype=np.int64)[:, None], np.asarray(targets, dtype=np.int64)
-    line, parent, sentence, bracket = settings[one[:, 0]].T[:, :, None]
-    its_line, its_parent, its_sentence, its_bracket = settings[other].T
+    line, parent, sentence, bracket = settings.take(one, axis=0).transpose(2, 0, 1)
+    its_line, its_parent, its_sentence, its_bracket = settings.take(other, axis=0).T
     rows = np.empty((6, len(one), len(other)), dtype=np.int64)
     rows[0], rows[1] = np.arange(len(one))[:, None], np.arange(len(other))
     rows[2], rows[3] = np.minimum(one, other), np.maximum(one, other)
-    rows[4] = _STEPS.searchsorted(rows[3] - rows[2]) * 2 + (other < one)
-    nested = (line == its_parent) | (parent == its_line)
-    parted = (sentence != its_sentence) + (line != its_line) * (2 - nested)
-    rows[5] = parted * 2 + (bracket != its_bracket)
+    rows[4] = _DISTANCE_OF.take(other - (one - _FAR), mode="clip")
+    rows[5] = (sentence != its_sentence) * 2 + (bracket != its_bracket)
+    if settings[-1, 0]:  # Not all words are on the first line.
+        rows[5] += (line != its_line) * (4 - 2 * ((line == its_parent) | (parent == its_line)))
     return rows.reshape(6, -1).T.copy()
 
 
 def within_reach(pairs: Indices) -> Indices:
     """The `pair_rows` worth scoring. A word is part of a leaf only in its own line, lead-in or items, or nearby."""
     parted, apart = pairs[:, 5] // 2, pairs[:, 3] - pairs[:, 2]
-    return pairs[apart <= _REACH[parted]]
+    return pairs.compress(apart <= _REACH[parted], axis=0)

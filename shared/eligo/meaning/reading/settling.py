@@ -13,7 +13,7 @@ from eligo.meaning.forms.types import TRUE, Ask, Form, Item, Unsure, all_of
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.confidence import Trust
 from eligo.meaning.reading.decoding import Guess
-from eligo.meaning.reading.layout import SUBJECTS
+from eligo.meaning.reading.layout import SUBJECTS, TRAITS
 from eligo.meaning.vocabulary.cues import NEGATING, PLANNING, PREDICATES
 
 # Outside Inclusion and Exclusion, a text that does not say so itself is as likely a bar as a demand.
@@ -59,13 +59,11 @@ def _unread(passage: Passage) -> Settled:
 def with_traits(entity: Entity, passage: Passage, guess: Guess) -> Entity:
     """The entity, in the passage's offsets, with what the network says of its words and a cue bears out."""
     first, stop = passage.words.within(*entity.spans[-1])
-    if first >= stop:
+    if guess.marked.isdisjoint(range(first, stop)):
         return entity
     # An entity may take in the cue that follows it, as "HIV negative" does. The cue's own words are never negated.
     stop = next((c.first for c in passage.cues if first < c.first < c.stop == stop and c.kind in NEGATING), stop)
-    negated, planned, subject = (
-        guess.words[name][first:stop].sum(0).argmax() for name in ("negated", "planned", "subject")
-    )
+    negated, planned, subject = (guess.words[name][first:stop].sum(0).argmax() for name in TRAITS)
     if not (negated or planned or subject):
         return entity
     negation = _cue(entity, passage, NEGATING) if negated else None
