@@ -43,9 +43,9 @@ _UNIT_STARTS_AFTER_A_NUMBER = (
 
 def quantity_at(text: str, word: Word, after_number: bool) -> tuple[str, int] | None:
     """The type and the end of the numeral, symbol or unit that starts at a word."""
-    start, end, form = word
+    start, form = word.start, word.form
     if form in _NUMBER_WORDS:
-        return NUMERAL, end
+        return NUMERAL, word.end
     if form[0].isdecimal() and (found := _NUMBER.match(text, start)):
         return NUMERAL, found.end()
     if form in _SYMBOL_STARTS and (found := _SYMBOL.match(text, start)):

@@ -2,6 +2,7 @@
 
 import re
 import weakref
+from collections.abc import Sequence
 from functools import lru_cache
 
 from eligo.lexicon.approximate import ApproximateIndex
@@ -25,6 +26,15 @@ class Dictionary:
         self.find = lru_cache(_CACHED_KEYS)(self._find)
         self._nearest = lru_cache(_CACHED_KEYS)(approximate.nearest)
         weakref.finalize(self, index.close)
+
+    def senses_of(self, forms: Sequence[str]) -> tuple[Sense, ...]:
+        """The same as `find` gives. That no term begins with the first word or two is mostly known already."""
+        key = ""
+        for form in forms:
+            if key and not self.find(key).continues:
+                return ()
+            key = f"{key} {form}" if key else form
+        return self.find(key).senses
 
     def near(self, key: str) -> tuple[tuple[Sense, ...], float]:
         """The senses of the most similar term, and the similarity."""

@@ -1,6 +1,7 @@
 """A semantic type, and the lexicon's concepts, for each entity that the tagger found."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from eligo.lexicon.matching import TermMatch
 from eligo.lexicon.preference_rules import RULES, EntityRule
 from eligo.lexicon.things.spelling import is_vague, spelt, widened
 from eligo.lexicon.things.thing import VOCABULARY
-from eligo.lexicon.words import Word, key_of, split_words
+from eligo.lexicon.words import form_of, key_of, written_words
 
 _MOST_CONCEPTS = 3
 _BROADER_SCORE = 0.6
@@ -39,53 +40,55 @@ def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictio
 def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list[Concept]:
     """The table's thing first, then the open vocabularies' ids for that same thing. Their other senses are dropped."""
     is_whole = bool(concepts) and concepts[0].score == 1
-    for words in (mention, *(() if is_whole else widened(mention))):
+    if (own := _thing(mention, entity_type)) and not (is_whole and own.match == "broader"):
+        others = (concept for concept in concepts if concept.vocabulary != VOCABULARY)
+        same = (c for c in others if (thing := spelt(c.name, entity_type)) and thing.id == own.id)
+        return [own, *(replace(concept, score=own.score) for concept in same)]
+    # The words around a vague one are what the mention is about: "metastatic disease" is not Disease.
+    return [concept for concept in concepts if not is_vague(concept.name)]
+
+
+@lru_cache(10_000)
+def _thing(mention: str, entity_type: str) -> Concept | None:
+    for words in (mention, *widened(mention)):
         if thing := spelt(words, entity_type):
             match = "broader" if words != mention else "name" if key_of(words) == key_of(thing.name) else "synonym"
             score = round(min(len(words) / len(mention), _BROADER_SCORE), 3) if match == "broader" else 1.0
-            own = Concept(
+            return Concept(
                 id=thing.id, name=thing.name, vocabulary=VOCABULARY, domain=thing.type, score=score, match=match
             )
-            same = (c for c in concepts if c.vocabulary != VOCABULARY and spelt(c.name, entity_type) == thing)
-            return [own, *(replace(concept, score=score) for concept in same)]
-    # The words around a vague one are what the mention is about: "metastatic disease" is not Disease.
-    return [concept for concept in concepts if not is_vague(concept.name)]
+    return None
 
 
 def _senses(mention: str, rule: EntityRule, found: Inside, dictionary: Dictionary) -> tuple[list[Sense], float, str]:
     """The senses that suit the entity's type, a score for their concepts, and the type that the context gave."""
 
     def suitable(senses: Sequence[Sense]) -> list[Sense]:
-        fitting = (sense for sense in senses if not rule.concepts.isdisjoint(sense.types))
-        return [sense for sense in fitting if sense.name not in RULES.generic_words]
+        return [s for s in senses if not rule.concepts.isdisjoint(s.types) and s.name not in RULES.generic_words]
 
     if len(found) == 1:
         term, match = found[0]
         if term.end - term.start == len(mention) and (senses := suitable(match.senses)):
             return senses, match.similarity, term.semantic_type
 
-    words = split_words(mention)
-    telling = [word for word in words if word.form not in RULES.generic_words]
-    for kept in (words, telling):
-        written = "".join(mention[word.start : word.end] for word in kept)
-        if senses := suitable(as_written(dictionary.find(_key(kept)).senses, written)):
+    words = written_words(mention)
+    forms = list(map(form_of, words))
+    telling = [word for word, form in zip(words, forms, strict=True) if form not in RULES.generic_words]
+    for kept in (words, telling) if telling != words else (words,):
+        if senses := suitable(as_written(dictionary.senses_of(list(map(form_of, kept))), "".join(kept))):
             return senses, 1.0, ""
-    near, similarity = dictionary.near(_key(words))
+    near, similarity = dictionary.near(" ".join(forms))
     if senses := suitable(near):
         return senses, similarity, ""
 
     # The longest term inside names something broader, unless a word turns it round: "non-cardiac surgery".
-    negating = RULES.negating_words.intersection(word.form for word in words)
+    negating = RULES.negating_words.intersection(forms)
     for term, match in sorted(found, key=lambda pair: (pair[0].start - pair[0].end, -pair[0].start)):
         if senses := suitable(match.senses):
             is_turned = negating and not negating.issubset(key_of(senses[0].name).split())
             share = match.similarity * (term.end - term.start) / len(mention)
             return senses, 0.0 if is_turned else share, term.semantic_type
     return [], 0.0, ""
-
-
-def _key(words: Sequence[Word]) -> str:
-    return " ".join(word.form for word in words)
 
 
 def _concept(sense: Sense, score: float) -> Concept:

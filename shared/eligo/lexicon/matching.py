@@ -1,8 +1,8 @@
 """Finding a criterion's terms: the longest exact match from left to right, then QuickUMLS on the words left over."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from eligo.core.records import Record
 from eligo.lexicon.added_types import quantity_at, roman_numeral_at
 from eligo.lexicon.approximate import WINDOW
 from eligo.lexicon.dictionary import Dictionary, as_written
@@ -16,7 +16,7 @@ _GRADED = frozenset({"stage", "grade", "class", "type", "phase", "level", "asa",
 _BETWEEN_GRADES = frozenset({"or", "and", "to", ",", "/"})
 
 
-class TermMatch(NamedTuple):
+class TermMatch(Record, frozen=True):
     """The words from `first` up to `stop`, and what they can mean."""
 
     first: int
@@ -68,7 +68,8 @@ def _match_at(
 
 
 def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dictionary) -> TermMatch | None:
-    start, end, key = words[first]
+    word = words[first]
+    start, end, key = word.start, word.end, word.form
     longest = None
     stop = first + 1
     while True:
@@ -109,10 +110,10 @@ def _inside_a_name_start(words: Sequence[Word], position: int) -> bool:
 
 def _stands_alone(text: str, words: Sequence[Word], position: int, senses: tuple[Sense, ...]) -> bool:
     """Whether one word is a term. A stop word is one only as an abbreviation: "relapsed ALL", not "ALL of these"."""
-    start, end, form = words[position]
-    if form not in RULES.stop_words:
-        return len(form) > 1
-    if not senses[0].capitals or text[start:end] not in RULES.stop_word_abbreviations:
+    word = words[position]
+    if word.form not in RULES.stop_words:
+        return len(word.form) > 1
+    if not senses[0].capitals or text[word.start : word.end] not in RULES.stop_word_abbreviations:
         return False
     neighbours = [*words[max(position - 1, 0) : position], *words[position + 1 : position + 2]]
     in_capitals = any(

@@ -50,7 +50,7 @@ def _rules_from(type_id: str) -> tuple[ContextRule, ...]:
 
 def _applies(rule: ContextRule, words: Sequence[Word], matches: Sequence[TermMatch], position: int) -> bool:
     """A rule applies if any of its conditions holds, or if it has none."""
-    first, stop = matches[position][:2]
+    first, stop = matches[position].first, matches[position].stop
     if not (rule.threshold or rule.before or rule.after):
         return True
     if stop < len(words) and words[stop].form in rule.before:

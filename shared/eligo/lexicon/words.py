@@ -6,12 +6,14 @@ Indexes on disk hold these forms: after a change here, raise `index.INDEX_VERSIO
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+
+from eligo.core.records import Record
 
 # Letters and digits part ("HER2" is "HER-2"). Hyphens and possessives only separate. Any other mark is a word.
 _WORD = re.compile(
     r"""(?<=\w)['’´][sS]\b
-      | ( (?:[^\W\d_][\u0300-\u036f]*)+ | \d+(?:[.,]\d+)* | [^\w\s'’´\-\u2010-\u2015\u00ad\x00-\x1f\ud800-\udfff] )""",
+      | ( [^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)* | \d+(?:[.,]\d+)*
+        | [^\w\s'’´\-\u2010-\u2015\u00ad\x00-\x1f\ud800-\udfff] )""",
     re.VERBOSE,
 )
 _BRITISH = (
@@ -33,14 +35,18 @@ _LONGEST_WORD = 60
 _LONGEST_ABBREVIATION = 5
 
 
-class Word(NamedTuple):
+class Word(Record, frozen=True):
     start: int
     end: int
     form: str
 
 
 def split_words(text: str) -> list[Word]:
-    return [Word(found.start(), found.end(), form_of(found[1])) for found in _WORD.finditer(text) if found[1]]
+    return [Word(found.start(), found.end(), form_of(word)) for found in _WORD.finditer(text) if (word := found[1])]
+
+
+def written_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text) if word]
 
 
 def key_of(term: str) -> str:

@@ -39,7 +39,7 @@ class Family(Record, frozen=True, kw_only=True):
         line = bisect_right(self.criteria, entity.criterion or 0) - 1
 
         def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-            return tuple(self.from_source(span, line) for span in spans)
+            return tuple([self.from_source(span, line) for span in spans])
 
         return replace(
             entity,

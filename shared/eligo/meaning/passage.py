@@ -17,7 +17,7 @@ from eligo.meaning.words import Words
 
 # A heading or lead-in of up to this many words ("Age") says what the bare numbers under it measure.
 LONGEST_TOPIC = 5
-_FIRST = attrgetter("first")
+_FIRST, _START = attrgetter("first"), attrgetter("start")
 
 
 class PassageOutline(Record, frozen=True):
@@ -56,7 +56,7 @@ class Passage(Record, frozen=True, kw_only=True):
         return self.outline.section
 
     def line_at(self, character: int) -> int:
-        return bisect_right(self.lines, character, key=lambda line: line.start) - 1
+        return bisect_right(self.lines, character, key=_START) - 1
 
     def items(self, line: int) -> list[int]:
         """The lines nested directly under one."""
@@ -64,10 +64,10 @@ class Passage(Record, frozen=True, kw_only=True):
 
     def amounts_of(self, line: int) -> Sequence[Amount]:
         first, stop = self.lines[line].first, self.lines[line].stop
-        return self.amounts[slice(*(bisect_left(self.amounts, at, key=_FIRST) for at in (first, stop)))]
+        return self.amounts[bisect_left(self.amounts, first, key=_FIRST) : bisect_left(self.amounts, stop, key=_FIRST)]
 
     def cues_of(self, line: PassageLine) -> Sequence[Cue]:
-        return self.cues[slice(*(bisect_left(self.cues, at, key=_FIRST) for at in (line.first, line.stop)))]
+        return self.cues[bisect_left(self.cues, line.first, key=_FIRST) : bisect_left(self.cues, line.stop, key=_FIRST)]
 
     def span(self, part: Amount | Cue) -> Span:
         return self.words.span(part.first, part.stop)
@@ -82,9 +82,10 @@ def read_passage(outline: PassageOutline) -> Passage:
     amounts: list[Amount] = []
     cues: list[Cue] = []
     topics: list[frozenset[str]] = []
+    by_line: list[Words] = []
     for index, (said, parent) in enumerate(outline.lines):
         start, first = (lines[-1].end + 1, lines[-1].stop) if lines else (0, 0)
-        words = Words.of(text, start, start + len(said), said)
+        by_line.append(words := Words.of(text, start, start + len(said), said))
         path = (index,) if parent is None else (*lines[parent].path, index)
         lines.append(PassageLine(start=start, end=start + len(said), first=first, stop=first + len(words), path=path))
         if parent is not None:
@@ -94,7 +95,7 @@ def read_passage(outline: PassageOutline) -> Passage:
         amounts += (_shifted(amount, first) for amount in found)
         topics.append(frozenset(words.folded if len(words) <= LONGEST_TOPIC else ()))
     if len(lines) > 1:
-        words = Words.of(text, 0, len(text), text)
+        words = Words.joined(by_line)
     brackets = [opening for line in lines for opening in _brackets(words, line)]
     sentences = [first for line in lines for first in _sentences(words, line, brackets)]
     return Passage(

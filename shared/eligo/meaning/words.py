@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from eligo.documents.cleaning import clean
@@ -57,6 +58,15 @@ class Words:
             [text[a:b] for a, b in spans] + _PADDING,
             [start + a for a, _ in spans] if cleaned is None else [cleaned.starts[a] for a, _ in spans],
             [start + b for _, b in spans] if cleaned is None else [cleaned.ends[b - 1] for _, b in spans],
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Words"]) -> "Words":
+        return cls(
+            [word for part in parts for word in part.folded[: len(part)]] + _PADDING,
+            [word for part in parts for word in part.written[: len(part)]] + _PADDING,
+            [start for part in parts for start in part.starts],
+            [end for part in parts for end in part.ends],
         )
 
     def __len__(self) -> int:

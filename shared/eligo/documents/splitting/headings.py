@@ -1,10 +1,10 @@
 """What a heading says: its kind, the section it opens and the arm it is for."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from typing import Literal
 
+from eligo.core.records import Record
 from eligo.documents.criterion import Section
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.arms import WORD, Arm, names_a_part, read_arm, read_arm_label
@@ -34,8 +34,7 @@ class Kind(Enum):
     NOTE = auto()  # "NOTE", "AS PER AMENDMENT 5/5/97"
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(Record, frozen=True):
     """`section` is None for a heading that says nothing of it."""
 
     label: str

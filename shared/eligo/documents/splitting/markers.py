@@ -1,8 +1,9 @@
 """Bullets and numbers at the start of a list item."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from eligo.core.records import Record
 
 BULLETS = "•●○◦▪▫■□◆◇♦‣⁃∙·➢➤►▶✓✔❖＊\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076"
 
@@ -31,8 +32,7 @@ _DASHED_NUMBER = re.compile(r"[0-9]+ ?- +[A-Z][a-z]")
 _INITIAL = re.compile(r"[a-zA-Z]\.(?:[a-zA-Z]\.|[a-z]\b)|[A-Z]\.\s*[a-z]")
 
 
-@dataclass(frozen=True, slots=True)
-class Marker:
+class Marker(Record, frozen=True):
     """`style` is shared by the items of one list: "-", "1.", "(a)". Bullets have no `number`.
 
     A `doubtful` marker could be text ("-2.5 SD", "1.5 mg", "E. coli") and counts only beside another of its list.

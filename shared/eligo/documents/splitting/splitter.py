@@ -1,7 +1,8 @@
 """From a trial's text to its criteria."""
 
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from eligo.core.errors import InputError
 from eligo.core.limits import DEFAULT_LIMITS

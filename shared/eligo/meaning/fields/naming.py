@@ -16,11 +16,16 @@ def overlap(one: Phrase, other: Phrase) -> int:
     """In characters."""
     if one[-1][1] <= other[0][0] or other[-1][1] <= one[0][0]:
         return 0
-    return sum(max(0, min(b, d) - max(a, c)) for a, b in one for c, d in other)
+    shared = 0
+    for a, b in one:
+        for c, d in other:
+            if a < d and c < b:
+                shared += min(b, d) - max(a, c)
+    return shared
 
 
 def length(phrase: Phrase) -> int:
-    return sum(end - start for start, end in phrase)
+    return phrase[0][1] - phrase[0][0] if len(phrase) == 1 else sum(end - start for start, end in phrase)
 
 
 def likeness(one: Phrase, other: Phrase) -> float:

@@ -36,12 +36,14 @@ def role_of(scene: Scene, entity: Entity, *, untested: Role | None = None) -> tu
 
 
 def nearest_cue(scene: Scene, span: Span, cues: list[Cue]) -> Cue | None:
-    return min(cues, key=lambda cue: distance((scene.passage.span(cue),), span), default=None)
+    return min(cues, key=lambda cue: distance((scene.passage.span(cue),), span)) if cues else None
 
 
 def _quotation(scene: Scene, entity: Entity) -> Quotation | None:
     """The phrase that holds most of the entity. A thing that is both tested for and required counts as required."""
-    held = [(overlap(q.phrase, entity.spans), q) for q in scene.quotations(entity.criterion or 0)]
+    held = [(shared, q) for q in scene.quotations(entity.criterion or 0) if (shared := overlap(q.phrase, entity.spans))]
+    if len(held) < 2:
+        return held[0][1] if held else None
 
     def rank(pair: tuple[int, Quotation]) -> tuple[bool, bool, int, bool, int]:
         shared, (part, place) = pair[0], (pair[1].part, pair[1].place)
@@ -54,7 +56,7 @@ def _quotation(scene: Scene, entity: Entity) -> Quotation | None:
             -shared,
         )
 
-    return min((pair for pair in held if pair[0]), key=rank, default=(0, None))[1]
+    return min(held, key=rank)[1]
 
 
 def _of_leaf(scene: Scene, place: Place, entity: Entity) -> Role:

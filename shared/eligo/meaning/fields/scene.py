@@ -43,6 +43,7 @@ class Scene:
         for cue in passage.cues:
             self._cues[passage.sentences[cue.first]].append(cue)
         self._things = sorted((e for e in entities if e.type not in DESCRIBING), key=lambda entity: entity.start)
+        self._starts = [entity.start for entity in self._things]
 
     def _as_named(self, leaf: Leaf) -> Leaf:
         """A guess at a thing that has no entity is only words."""
@@ -64,11 +65,10 @@ class Scene:
 
     def things_in(self, span: Span) -> Sequence[Entity]:
         """The entities that begin in a stretch, but for those that only describe."""
-        first, stop = (bisect_left(self._things, at, key=lambda entity: entity.start) for at in span)
-        return self._things[first:stop]
+        return self._things[bisect_left(self._starts, span[0]) : bisect_left(self._starts, span[1])]
 
     def nearest_thing(self, span: Span, within: Span) -> Entity | None:
-        at = bisect_left(self._things, span[0], key=lambda entity: entity.start)
+        at = bisect_left(self._starts, span[0])
         near = (e for e in self._things[max(0, at - 3) : at + 3] if within[0] <= e.start < within[1])
         return min(near, key=lambda entity: (binding.distance(entity.spans, span), -length(entity.spans)), default=None)
 
@@ -78,6 +78,8 @@ class Scene:
 
     def cues(self, character: int, kinds: Collection[str]) -> list[Cue]:
         """Those of the sentence at a place."""
+        if not self._cues:
+            return []
         return [cue for cue in self._cues.get(self.passage.sentence_at(character), ()) if cue.kind in kinds]
 
     def value_amount(self, leaf: Has) -> Amount | None:
@@ -95,7 +97,7 @@ def _placed(forms: Sequence[Form], passage: Passage) -> list[list[Place]]:
     placed = []
     for line, form in enumerate(forms):
         outer = above.get(line)
-        own = list(places(form, wanted=outer.wanted, test=outer.test, unsure=outer.unsure) if outer else places(form))
+        own = places(form, wanted=outer.wanted, test=outer.test, unsure=outer.unsure) if outer else places(form)
         items = [place for place in own if isinstance(place.leaf, Item) and place.leaf.nested]
         nested = passage.items(line) if items else []
         above |= {nested[place.leaf.number - 1]: place for place in items if isinstance(place.leaf, Item)}

@@ -4,10 +4,11 @@ import ast
 import math
 import re
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from eligo.core.errors import InputError
-from eligo.meaning.forms.binding import time_amounts, value_amounts
 from eligo.meaning.forms.quoting import Finder, Quote
 from eligo.meaning.forms.types import (
     PHRASE_FIELDS,
@@ -152,13 +153,7 @@ class _Parser:
             value = replace(value, unit=_text(given["unit"], "unit"))
         within = _days(given["within"]) if "within" in given else None
         parts = {field: _quotes(given[field], field) for field in PHRASE_FIELDS if field in given}
-        numbers = (
-            value_amounts(self.passage, value) if value else (),
-            time_amounts(self.passage, within) if within else (),
-        )
-        name = self.finder.name(quote, parts, [[self.passage.span(amount) for amount in some] for some in numbers])
-        found = {field: tuple(self.finder.beside(part, name) for part in some) for field, some in parts.items()}
-        return Has(name, value, within, **found)
+        return self.finder.has(quote, value, within, parts)
 
 
 def _text(node: ast.expr, field: str) -> str:

@@ -1,10 +1,9 @@
 """Writing a form in the notation, so that parsing it gives the same form."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from eligo.meaning.forms.parsing import parse_form
-from eligo.meaning.forms.quoting import Finder, quoted
+from eligo.meaning.forms.quoting import Finder, Quote, quoted
 from eligo.meaning.forms.types import (
     PHRASE_FIELDS,
     Age,
@@ -14,6 +13,7 @@ from eligo.meaning.forms.types import (
     Has,
     If,
     Item,
+    Leaf,
     Not,
     OfSex,
     Phrase,
@@ -24,10 +24,13 @@ from eligo.meaning.forms.types import (
 )
 from eligo.meaning.passage import Passage
 
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
 
 def print_form(form: Form, passage: Passage, line: int | None = None) -> str:
     """Words that stand several times are numbered only if they would otherwise be mistaken for each other."""
-    finder, text = Finder(passage), passage.text
+    named, text = leaves(form), passage.text
+    finder = Finder(passage, line, (words for leaf in named for words in _strings(leaf, text)))
 
     def numbered(phrase: Phrase) -> str:
         words = quoted(text, phrase)
@@ -36,9 +39,27 @@ def print_form(form: Form, passage: Passage, line: int | None = None) -> str:
             return _string(words)
         return f"nth({_string(words)}, {starts.index(phrase[0][0]) + 1})"
 
-    plain = _printed(form, lambda phrase: _string(quoted(text, phrase)))
-    repeated = any(len(finder.places(quoted(text, phrase))) > 1 for leaf in leaves(form) for _, phrase in phrases(leaf))
-    return _printed(form, numbered) if repeated and parse_form(plain, passage, line) != form else plain
+    repeated = any(len(finder.places(quoted(text, phrase))) > 1 for leaf in named for _, phrase in phrases(leaf))
+    if repeated and not all(_is_found(leaf, finder, text) for leaf in named):
+        return _printed(form, numbered)
+    return _printed(form, lambda phrase: _string(quoted(text, phrase)))
+
+
+def _strings(leaf: Leaf, text: str) -> Iterator[str]:
+    """All that the leaf has between quotation marks."""
+    for _, phrase in phrases(leaf):
+        yield quoted(text, phrase)
+    if value := leaf.value if isinstance(leaf, Has) else leaf.years if isinstance(leaf, Age) else None:
+        yield print_range(value)
+        yield from [value.unit] if value.unit else []
+
+
+def _is_found(leaf: Leaf, finder: Finder, text: str) -> bool:
+    """Whether parsing would find the next leaf by its words alone."""
+    if isinstance(leaf, Has):
+        parts = {field: [Quote(quoted(text, phrase)) for phrase in getattr(leaf, field)] for field in PHRASE_FIELDS}
+        return finder.has(Quote(quoted(text, leaf.name)), leaf.value, leaf.within, parts) == leaf
+    return not isinstance(leaf, Ask) or finder.name(Quote(quoted(text, leaf.words)), {}, ()) == leaf.words
 
 
 def print_range(value: Range) -> str:
@@ -58,7 +79,7 @@ def _number(number: float) -> str:
 
 def _string(words: str) -> str:
     """JSON's escapes are Python's too. A lone surrogate needs one, or the form could not be stored."""
-    return json.dumps(words, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return _JSON.encode(words).encode(errors="backslashreplace").decode()
 
 
 def _printed(form: Form, quote: Callable[[Phrase], str]) -> str:
@@ -67,6 +88,8 @@ def _printed(form: Form, quote: Callable[[Phrase], str]) -> str:
         return f"({_printed(inner, quote)})" if joined or isinstance(inner, If) else _printed(inner, quote)
 
     match form:
+        case Has():
+            return _has(form, quote)
         case AtLeast(k, forms) if len(forms) > 1 and (form.all or k == 1):
             return (" and " if form.all else " or ").join(map(part, forms))
         case AtLeast(k, forms):
@@ -77,8 +100,6 @@ def _printed(form: Form, quote: Callable[[Phrase], str]) -> str:
             return f"{part(then)} if {part(test)} else {part(otherwise)}"
         case Unsure(inner):
             return f"unsure({_printed(inner, quote)})"
-        case Has():
-            return _has(form, quote)
         case Ask(words):
             return f"ask({quote(words)})"
         case Age(years):

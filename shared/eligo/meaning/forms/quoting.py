@@ -1,13 +1,14 @@
 """Finding the words that a form quotes. Where they stand more than once, the rest of the form says which are meant."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 
 from eligo.core.errors import InputError
 from eligo.core.records import Record
 from eligo.documents.span import Span
-from eligo.meaning.forms.binding import distance
-from eligo.meaning.forms.types import Phrase
+from eligo.meaning.forms.binding import distance, time_amounts, value_amounts
+from eligo.meaning.forms.types import Has, Phrase, Range
 from eligo.meaning.passage import Passage
 from eligo.meaning.words import fold
 
@@ -25,17 +26,18 @@ class Quote(Record, frozen=True):
 
 
 def quoted(text: str, phrase: Phrase) -> str:
-    return f" {GAP} ".join(text[start:end] for start, end in phrase).replace("\n", " ")
+    return f" {GAP} ".join([text[start:end] for start, end in phrase]).replace("\n", " ")
 
 
 class Finder:
     """Finds the quotes of one form in their order. `line` is the criterion that the form is of, if it is of one."""
 
     def __init__(self, passage: Passage, line: int | None = None, all_quotes: Iterable[str] = ()) -> None:
+        self._passage = passage
         self._text, self._folded = passage.text, fold(passage.text).replace("\n", " ")
         self._own = (0, len(passage.text)) if line is None else (passage.lines[line].start, passage.lines[line].end)
         self._known: dict[str, list[Phrase]] = {}
-        self._quotes = list(all_quotes)
+        self._quotes = all_quotes
         self._taken: set[Phrase] = set()
         self._cursor = self._own[0]
 
@@ -43,7 +45,7 @@ class Finder:
         """Wherever they stand as whole words, in any letter case. After a gap come the nearest that fit."""
         if words not in self._known:
             parts = [part for part in words.split(GAP) if part.strip()] or [words]
-            first, *rest = (fold(" ".join(part.split())) for part in parts)
+            first, *rest = [fold(" ".join(part.split())) for part in parts]
             found = []
             for span in islice(self._spans(first, 0), _MOST_PLACES):
                 phrase = [span]
@@ -58,7 +60,7 @@ class Finder:
         text = self._folded
         while part and (start := text.find(part, start)) >= 0:
             end = start + len(part)
-            if not any(edge and text[edge - 1 : edge + 1].isalpha() and edge < len(text) for edge in (start, end)):
+            if not (_in_a_word(text, start) or _in_a_word(text, end)):
                 yield start, end
             start += 1
 
@@ -81,7 +83,15 @@ class Finder:
         self._cursor = choices[0][0][0]
         return choices[0]
 
-    def beside(self, quote: Quote, name: Phrase) -> Phrase:
+    def has(self, quote: Quote, value: Range | None, within: float | None, parts: Mapping[str, Sequence[Quote]]) -> Has:
+        """`parts` has the quotes of some of `PHRASE_FIELDS`."""
+        passage = self._passage
+        numbers = value_amounts(passage, value) if value else (), time_amounts(passage, within) if within else ()
+        name = self.name(quote, parts, [[passage.span(amount) for amount in some] for some in numbers])
+        found = {field: tuple(self._beside(part, name) for part in some) for field, some in parts.items()}
+        return Has(name, value, within, **found)
+
+    def _beside(self, quote: Quote, name: Phrase) -> Phrase:
         """The place nearest to a name that is no part of it."""
 
         def cost(phrase: Phrase) -> float:
@@ -105,8 +115,16 @@ class Finder:
 
     def _inside_longer(self, phrase: Phrase) -> bool:
         start, end = _whole(phrase)
-        sure = (found[0] for words in self._quotes if len(found := self.places(words)) == 1)
-        return any(a <= start and end <= b and b - a > end - start for other in sure for a, b in other)
+        return any(a <= start and end <= b and b - a > end - start for a, b in self._sure)
+
+    @cached_property
+    def _sure(self) -> list[Span]:
+        """Where the quotes stand that have only one place."""
+        return [span for words in self._quotes if len(found := self.places(words)) == 1 for span in found[0]]
+
+
+def _in_a_word(text: str, edge: int) -> bool:
+    return 0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha()
 
 
 def _whole(phrase: Phrase) -> Span:

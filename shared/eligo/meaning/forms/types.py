@@ -136,21 +136,21 @@ class Place(Record, frozen=True):
     unsure: bool = False
 
 
-def places(form: Form, *, wanted: bool = True, test: bool = False, unsure: bool = False) -> Iterator[Place]:
+def places(form: Form, *, wanted: bool = True, test: bool = False, unsure: bool = False) -> list[Place]:
+    if isinstance(form, Has):  # Most are, and `match` is slow.
+        return [Place(form, wanted, test, unsure)]
     match form:
-        case Not(inner):
-            yield from places(inner, wanted=not wanted, test=test, unsure=unsure)
-        case Unsure(inner):
-            yield from places(inner, wanted=wanted, test=test, unsure=True)
-        case AtLeast(_, forms):
-            for inner in forms:
-                yield from places(inner, wanted=wanted, test=test, unsure=unsure)
+        case Not():
+            return places(form.form, wanted=not wanted, test=test, unsure=unsure)
+        case AtLeast():
+            return [place for inner in form.forms for place in places(inner, wanted=wanted, test=test, unsure=unsure)]
+        case Unsure():
+            return places(form.form, wanted=wanted, test=test, unsure=True)
         case If():
-            yield from places(form.test, test=True, unsure=unsure)
-            for inner in (form.then, form.otherwise):
-                yield from places(inner, wanted=wanted, test=test, unsure=unsure)
+            branches = places(AtLeast(1, (form.then, form.otherwise)), wanted=wanted, test=test, unsure=unsure)
+            return places(form.test, test=True, unsure=unsure) + branches
         case _:
-            yield Place(form, wanted, test, unsure)
+            return [Place(form, wanted, test, unsure)]
 
 
 def leaves(form: Form) -> list[Leaf]:
@@ -159,11 +159,13 @@ def leaves(form: Form) -> list[Leaf]:
 
 def phrases(leaf: Leaf) -> Iterator[tuple[str, Phrase]]:
     """Each phrase of a leaf, after the name of its field."""
-    if isinstance(leaf, Ask):
-        yield "ask", leaf.words
-    elif isinstance(leaf, Has):
+    if isinstance(leaf, Has):
         yield "name", leaf.name
-        yield from ((field, phrase) for field in PHRASE_FIELDS for phrase in getattr(leaf, field))
+        for field in PHRASE_FIELDS:
+            for phrase in getattr(leaf, field):
+                yield field, phrase
+    elif isinstance(leaf, Ask):
+        yield "ask", leaf.words
 
 
 def rewrite(form: Form, change: Callable[[Leaf], Form | None]) -> Form:

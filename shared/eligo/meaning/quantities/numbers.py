@@ -19,7 +19,7 @@ SPELLED = frozenset({*known.NUMBER_WORDS, *known.FRACTIONS, *known.TIMES_WORDS, 
 
 
 def is_digits(word: str) -> bool:
-    return "0" <= word[:1] <= "9"
+    return "0" <= word < ":"  # The character after "9".
 
 
 def starts_number(word: str) -> bool:

@@ -33,12 +33,14 @@ def best_splits(joins: Floats, paths: Sequence[tuple[int, ...]]) -> Splits:
     sums.transpose(1, 2, 0)[1:, 1:] = joins.cumsum(0, dtype=float).cumsum(1)
     by_join = list(enumerate(sums.tolist()))
     # How many lines hold both the leaf before an edge and the one after it.
-    depths = [0, *(len(set(a) & set(b)) for a, b in pairwise(paths))]
+    depths = [0, *(len(set(a) & set(b)) for a, b in pairwise(paths)), 0]
     best = [[0.0] * (count + 1) for _ in range(count)]
     splits: Splits = {}
     for first in reversed(range(count)):
         for stop in range(first + 2, count + 1):
             top, split, shallowest = -math.inf, (0, first + 1), min(depths[first + 1 : stop])
+            if max(depths[first], depths[stop]) > shallowest:  # It would take a part of an item.
+                continue
             for middle in range(first + 1, stop):
                 if depths[middle] == shallowest:
                     halves = best[first][middle] + best[middle][stop]
