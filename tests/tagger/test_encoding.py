@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from eligo.tagger.encoding import MAX_MENTION_WORDS, TextEncoder, candidate_spans
 
@@ -47,6 +48,30 @@ def test_windows_fit_and_share_out_the_text(encoder, text):
     assert all(one.end <= other.start for one, other in pairwise(owned))
     letters = {place for place, character in enumerate(text) if character.isascii() and character.isalnum()}
     assert letters <= {place for word in owned for place in range(word.start, word.end)}
+
+
+def _byte_level():
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    tokenizer.train_from_iterator(["a b ab ba"], trainers.BpeTrainer(initial_alphabet=alphabet, show_progress=False))
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 1), ("<s>", 0))
+    return tokenizer
+
+
+@pytest.fixture(scope="module", params=[[], ["ab"], ["a b"], None], ids=["plain", "word", "phrase", "bytes"])
+def any_encoder(request, make_tokenizer):
+    tokenizer = _byte_level() if request.param is None else make_tokenizer()
+    tokenizer.add_tokens(request.param or [])
+    return TextEncoder(tokenizer, [], 500)
+
+
+@given(text=st.text("ab1 .é\u0301\n肝", max_size=60))
+def test_remembered_words_have_the_pieces_that_the_whole_text_has(any_encoder, text):
+    text = f"a b {text} ab"
+    (window,) = any_encoder.windows(text)
+
+    assert window.pieces.tolist() == any_encoder.tokenizer.encode(text).ids
 
 
 def test_candidate_spans_grow_with_the_text_and_no_faster():
