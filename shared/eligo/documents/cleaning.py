@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from html.entities import html5
 
 from eligo.core.records import Record
+from eligo.core.regexes import regex
 from eligo.documents.span import Span
 
 # Word stores a character of the Symbol font at U+F000 plus its code in that font, where no other font has a glyph.
@@ -28,7 +29,7 @@ _COLOUR = r"\x1b\[[0-9;:]{0,30}[mK]"
 #: One character of white space, visible or not, in any of its spellings.
 BLANK = rf"(?:{_COLOUR}|[\s\u200b\ufeff\uf020]|\\?&(?:amp;){{0,8}}(?:nbsp|ensp|emsp|thinsp|\#160|\#x[aA]0);)"
 
-_NOISE = re.compile(
+_NOISE = regex(
     rf"""
       (?P<space>(?![\u200b\ufeff\x1b]){BLANK}++)
     | (?P<invisible>(?:[\u200b\ufeff\xad]|{_COLOUR})++)
@@ -42,8 +43,8 @@ _NOISE = re.compile(
     """,
     re.VERBOSE,
 )
-_SPACING = re.compile(r"(?P<space>\s(?:\s++|(?<! )))")
-_MAY_NEED_MORE_THAN_FOLDING = re.compile(r"[\\&³£\x1b\xad\u200b\ufeff\uf020-\uf0ff]")
+_SPACING = regex(r"(?P<space>\s(?:\s++|(?<! )))")
+_MAY_NEED_MORE_THAN_FOLDING = regex(r"[\\&³£\x1b\xad\u200b\ufeff\uf020-\uf0ff]")
 
 
 class CleanText(Record, frozen=True):

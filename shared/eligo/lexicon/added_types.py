@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from eligo.core.regexes import regex
 from eligo.lexicon.preference_rules import RULES
 from eligo.lexicon.semantic_types import NUMERAL, SYMBOL, UNIT
 from eligo.lexicon.words import Word, split_words
@@ -24,14 +25,14 @@ _MEASURE = _any_of(_LISTS["units"] + _LISTS["units_after_a_number"])
 _POWER = r"(?:\^?[23](?!\d)|[²³])?"
 _PER = rf"(?: ?/ ?| per )(?:\d[\d.,]{{0,6}} ?)?(?:{_MEASURE}|{_any_of(_LISTS['denominators'])}){_POWER}{_WORD_END}"
 
-_SYMBOL = re.compile(
+_SYMBOL = regex(
     rf"\+ ?/ ?-|{_SIGN}(?: ?(?:/|or)? ?{_SIGN})?(?: or equal to\b)?|{_any_of(_LISTS['comparisons'])}{_WORD_END}",
     re.IGNORECASE,
 )
 _TIMES_A_POWER_OF_TEN = r" ?[x×*] ?10(?:\^|\*\*?|[eE])?(?:\d\d?|[³⁶⁹]|¹²)"
-_NUMBER = re.compile(rf"\d+(?:[.,]\d+)*(?: 000\b)*(?:{_TIMES_A_POWER_OF_TEN})?(?:(?:st|nd|rd|th)\b)?")
-_ROMAN = re.compile(r"(?:I{1,3}|IV|VI{0,3}|IX)[A-Ca-c]?\b")
-_UNIT = re.compile(rf"(?:%|{_MEASURE}{_POWER}{_WORD_END}|{_PER})(?:{_PER}){{0,3}}", re.IGNORECASE)
+_NUMBER = regex(rf"\d+(?:[.,]\d+)*(?: 000\b)*(?:{_TIMES_A_POWER_OF_TEN})?(?:(?:st|nd|rd|th)\b)?")
+_ROMAN = regex(r"(?:I{1,3}|IV|VI{0,3}|IX)[A-Ca-c]?\b")
+_UNIT = regex(rf"(?:%|{_MEASURE}{_POWER}{_WORD_END}|{_PER})(?:{_PER}){{0,3}}", re.IGNORECASE)
 
 _NUMBER_WORDS = _first_words(*_LISTS["numbers"])
 _SYMBOL_STARTS = _first_words(*_LISTS["comparisons"], *_SIGN[1:-1])

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from eligo.core.regexes import regex
 from eligo.documents.span import Span
-from eligo.documents.splitting.chapters import read_chapters, typed_lines
 from eligo.documents.splitting.layout import plain_layout
 from eligo.documents.splitting.words import CHAPTER_TITLES, SUMMARY_TITLES
 
@@ -52,6 +51,8 @@ def excerpt(text: str) -> Excerpt:
 
 
 def _other_chapters(text: str) -> tuple[list[Span], list[str]]:
+    from eligo.documents.splitting.chapters import read_chapters, typed_lines
+
     lines = text.splitlines(keepends=True)
     chapters = read_chapters(typed_lines([line.rstrip() for line in lines]))
     if not chapters.is_whole_document or not chapters.taken:

@@ -2,13 +2,15 @@
 
 import re
 
-_TAG = re.compile(r"</?(?:br|p|div|ul|ol|li|h[1-6])(?: ?/| [a-z-]{1,20}=[^<>\r\n]{1,200})?>", re.IGNORECASE)
-_OTHER_BREAK = re.compile("[\v\f\u2028\u2029]")
-_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
-_TILDE_AFTER_HEADING = re.compile(r"criteria:? ?~", re.IGNORECASE)
-_TILDE = re.compile(r"~(?![0-9])|~(?=[0-9]{1,2}[.)] )")
-_RARE_MARKER_HINT = re.compile(r"[\]#☐☑☒✅❌✗✘→⇒➔]|[0-9][a-h][.)]")
-_MARKER = re.compile(
+from eligo.core.regexes import regex
+
+_TAG = regex(r"</?(?:br|p|div|ul|ol|li|h[1-6])(?: ?/| [a-z-]{1,20}=[^<>\r\n]{1,200})?>", re.IGNORECASE)
+_OTHER_BREAK = regex("[\v\f\u2028\u2029]")
+_ESCAPED_BREAK = regex(r"(?:\\r)?\\n")
+_TILDE_AFTER_HEADING = regex(r"criteria:? ?~", re.IGNORECASE)
+_TILDE = regex(r"~(?![0-9])|~(?=[0-9]{1,2}[.)] )")
+_RARE_MARKER_HINT = regex(r"[\]#☐☑☒✅❌✗✘→⇒➔]|[0-9][a-h][.)]")
+_MARKER = regex(
     r"""(?<![^\r\n])(?P<indent>[ \t]*+)
     (?: (?P<box>(?:[-*]\ )?\[[ xX]\](?!\w)|[☐☑☒✅❌✗✘→⇒➔](?!\ ?[0-9]))
       | \#(?P<hashed>[0-9]{1,2})[.:)]?(?=\s)

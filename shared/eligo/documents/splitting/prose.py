@@ -1,8 +1,8 @@
 """Where one criterion ends and the next begins in text that has no markers."""
 
-import re
 from collections.abc import Iterator
 
+from eligo.core.regexes import regex
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.words import (
     ABBREVIATIONS,
@@ -15,19 +15,19 @@ from eligo.documents.splitting.words import (
     PREDICATES,
 )
 
-_BRACKET = re.compile(r"[()\[\]]")
-_STOP = re.compile(r"""[.!?。]["')\]]{0,2} (?=\S)|(?<=[a-z]{3})\.(?=[A-Z][a-z]{2})""")
-_SEMICOLON = re.compile(r"[;；;] ?(?:(?:and/or|and|or|AND|OR),? )?(?=[^ ])")
-_COLON = re.compile(r": (?=\S)")
-_INNER_CAPITAL = re.compile(r" (?:[A-Z]|(?<=: )|(?<=OR )|(?<=AND ))")
-_TOKEN = re.compile(r"\S+")
-_FIRST_WORD = re.compile(r"[^\W_]+(?:[-'][^\W_]+)*")
-_CAPITALISED = re.compile(r"[A-Z][a-z]+(?:[-/][^\W_]+)*[,:;.]?")
+_BRACKET = regex(r"[()\[\]]")
+_STOP = regex(r"""[.!?。]["')\]]{0,2} (?=\S)|(?<=[a-z]{3})\.(?=[A-Z][a-z]{2})""")
+_SEMICOLON = regex(r"[;；;] ?(?:(?:and/or|and|or|AND|OR),? )?(?=[^ ])")
+_COLON = regex(r": (?=\S)")
+_INNER_CAPITAL = regex(r" (?:[A-Z]|(?<=: )|(?<=OR )|(?<=AND ))")
+_TOKEN = regex(r"\S+")
+_FIRST_WORD = regex(r"[^\W_]+(?:[-'][^\W_]+)*")
+_CAPITALISED = regex(r"[A-Z][a-z]+(?:[-/][^\W_]+)*[,:;.]?")
 # One semicolon in a sentence of so few words parts two items, not two clauses.
 _TERSE_PAIR = 6
 _OPENERS_AS_WRITTEN = frozenset(word.capitalize() for word in OPENERS)
-_ABBREVIATION_TAIL = re.compile(r"/.*|-[0-9]$|,$")
-_QUANTITY = re.compile(r".*(?:[0-9%)]|/[a-zA-Z]{1,3})")
+_ABBREVIATION_TAIL = regex(r"/.*|-[0-9]$|,$")
+_QUANTITY = regex(r".*(?:[0-9%)]|/[a-zA-Z]{1,3})")
 
 
 def mask_brackets(text: str) -> str:

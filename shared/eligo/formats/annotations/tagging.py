@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-TAG = re.compile(r"O|(?P<prefix>[BIESLU])(?:[-_](?P<type>.+))?", re.IGNORECASE)
+from eligo.core.regexes import regex
+
+TAG = regex(r"O|(?P<prefix>[BIESLU])(?:[-_](?P<type>.+))?", re.IGNORECASE)
 #: In the remark on them. Its first group is their number.
-BEGUN_INSIDE = re.compile(r": an I- tag that continues nothing begins ([0-9]+) of ")
+BEGUN_INSIDE = regex(r": an I- tag that continues nothing begins ([0-9]+) of ")
 _UNTYPED = "Entity"
 
 

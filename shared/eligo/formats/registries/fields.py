@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
+from eligo.core.regexes import regex
 from eligo.documents.criterion import Section
 from eligo.documents.document import Document
 from eligo.documents.splitting.markers import read_marker
@@ -21,12 +22,12 @@ _ANSWERS = {
 }
 _CODED: Mapping[str, Mapping[str, str | bool]] = {"sex": _SEXES, "healthy_volunteers": _ANSWERS}
 # Japan's registers write ">= 20age old" and "20years-old".
-_AGE = re.compile(
+_AGE = regex(
     r"(?:[<>]=?|[≤≥])? ?(?P<number>[0-9]{1,4}(?:[.,][0-9]{1,2})?) ?"
     r"(?:(?:(?P<unit>year|month|week|day|hour|minute)(?:s|\(s\))?|y|yrs?|age)(?:[- ]old)?)?(?P<open>\+)?",
     re.IGNORECASE,
 )
-_NO_AGE = re.compile(r"no (?:limit|m[a-z]+mum age)|-[0-9]+ .*|[0-9]+ (?:n/a|no limit|not stated).*", re.IGNORECASE)
+_NO_AGE = regex(r"no (?:limit|m[a-z]+mum age)|-[0-9]+ .*|[0-9]+ (?:n/a|no limit|not stated).*", re.IGNORECASE)
 _OLDEST = 150
 _SECTIONS: Mapping[str, Section] = {
     **dict.fromkeys(("inclusion", "inclusions", "include", "incl", "inc", "in", "i", "ic"), "inclusion"),
@@ -34,7 +35,7 @@ _SECTIONS: Mapping[str, Section] = {
     "noninclusion": "exclusion",
     "unknown": "unknown",
 }
-_OWN_HEADING = re.compile(r"\s*(inclusion|exclusion) criteria:", re.IGNORECASE)
+_OWN_HEADING = regex(r"\s*(inclusion|exclusion) criteria:", re.IGNORECASE)
 
 
 def trial_document(id: str, text: str, fields: Mapping[str, str | bool | None], place: str) -> Document:

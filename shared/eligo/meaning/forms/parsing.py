@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from eligo.core.errors import InputError
+from eligo.core.regexes import regex
 from eligo.meaning.forms.quoting import Finder, Quote
 from eligo.meaning.forms.types import (
     PHRASE_FIELDS,
@@ -34,8 +35,8 @@ DEEPEST_FORM = 60
 
 _NUMBER = r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
 _LIMIT = r"\s*(ULN|LLN)?"
-_BOUND = re.compile(rf"([<>]=?|[≤≥]){_NUMBER}{_LIMIT}", re.ASCII)
-_INTERVAL = re.compile(rf"([\[(]){_NUMBER},{_NUMBER}([\])]){_LIMIT}", re.ASCII)
+_BOUND = regex(rf"([<>]=?|[≤≥]){_NUMBER}{_LIMIT}", re.ASCII)
+_INTERVAL = regex(rf"([\[(]){_NUMBER},{_NUMBER}([\])]){_LIMIT}", re.ASCII)
 
 
 @dataclass(frozen=True, slots=True)

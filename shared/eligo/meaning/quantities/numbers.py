@@ -1,17 +1,16 @@
 """One number, however it is written."""
 
-import re
-
+from eligo.core.regexes import regex
 from eligo.meaning.quantities.units import read_limit, read_unit
 from eligo.meaning.vocabulary import numbers as known
 from eligo.meaning.words import Words
 
 _LONGEST = 20
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
-_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
-_DECIMAL = re.compile(r"\d+(?:\.\d+|,\d{1,3})?")
-_GROUP = re.compile(r"[0-9]{3}")
-_FLATTENED_POWER = re.compile(r"10([2-9]|1[0-2])")
+_THOUSANDS = regex(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_DOTTED_THOUSANDS = regex(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_DECIMAL = regex(r"\d+(?:\.\d+|,\d{1,3})?")
+_GROUP = regex(r"[0-9]{3}")
+_FLATTENED_POWER = regex(r"10([2-9]|1[0-2])")
 _SMALL_FRACTIONS = {("1", "2"), ("1", "3"), ("2", "3"), ("1", "4"), ("3", "4")}
 _SCALES = ("hundred", "thousand", "million", "billion")
 _ARTICLES = ("a", "an")
