@@ -1,6 +1,6 @@
 """Running the lexicon and the models over passages. What they say of one does not depend on where it stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -12,10 +12,10 @@ from eligo.categories.builtin import GROUP_OF
 from eligo.core.records import Record
 from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
 from eligo.documents.entity import Entity, Relation
-from eligo.documents.span import Span
 from eligo.lexicon.semantic_types import frequencies
 from eligo.meaning.fields.naming import name_things
 from eligo.meaning.passage import Passage, PassageOutline, read_passage
+from eligo.meaning.reading.decoding import Guess
 from eligo.meaning.reading.settling import Settled, settle, with_traits
 from eligo.tagger.tagger import Tagging
 
@@ -76,42 +76,48 @@ class PassageAnnotator:
         guesses = parts.reader.guess_each(passages, tagged[parts.reader])
         bundled = [settle(p, guess, parts.reader.spec.trust) for p, guess in zip(passages, guesses, strict=True)]
         opinions = self._second_reader.opinions(passages, bundled, answers) if self._second_reader else {}
-        for at, (passage, guess) in enumerate(zip(passages, guesses, strict=True)):
-            settled = opinions[at].settled if at in opinions else bundled[at]
-            found = [
-                replace(entity, criterion=index, spans=_moved(entity.spans, line.start))
-                for index, (line, (text, _)) in enumerate(zip(passage.lines, passage.outline.lines, strict=True))
-                for entity in tagged[parts.tagger][text].entities
-            ]
-            by_line: list[list[Entity]] = [[] for _ in passage.lines]
-            for entity in name_things(settled.forms, found, passage)[1]:
-                by_line[entity.criterion or 0].append(with_traits(entity, passage, guess) if guess else entity)
-            lines = [
-                self._line(text, line.start, entities, tagged[parts.tagger][text], tagged[parts.categorizer][text])
-                for line, (text, _), entities in zip(passage.lines, passage.outline.lines, by_line, strict=True)
-            ]
-            yield AnnotatedPassage(passage, lines, settled, opinions.get(at))
-
-    def _line(self, text: str, start: int, entities: list[Entity], tagging: Tagging, scored: Tagging) -> AnnotatedLine:
-        parts = self._components
-        entities.sort(key=lambda entity: (entity.start, -entity.end))
-        own = [replace(entity, spans=_moved(entity.spans, -start)) for entity in entities] if start else entities
-        terms, described = parts.lexicon.annotate(text, own)
-        if start:
-            described = tuple(
-                replace(
-                    entity,
-                    spans=_moved(entity.spans, start),
-                    concepts=tuple(replace(c, spans=_moved(c.spans, start)) for c in entity.concepts),
+        settled = [opinions[at].settled if at in opinions else own for at, own in enumerate(bundled)]
+        lines = [
+            line
+            for passage, guess, own in zip(passages, guesses, settled, strict=True)
+            for line in _lines(passage, guess, own, tagged[parts.tagger])
+        ]
+        looked_up = zip(lines, parts.lexicon.annotate_each(lines), strict=True)
+        for at, passage in enumerate(passages):
+            annotated = [
+                AnnotatedLine(
+                    terms,
+                    tuple([_moved(entity, line.start) for entity in entities]),
+                    tagged[parts.tagger][text].relations,
+                    self._categories(text, terms, tagged[parts.categorizer][text]),
                 )
-                for entity in described
-            )
-        if parts.classifier:
+                for line, ((text, _), (terms, entities)) in zip(passage.lines, looked_up, strict=False)
+            ]
+            yield AnnotatedPassage(passage, annotated, settled[at], opinions.get(at))
+
+    def _categories(self, text: str, terms: tuple[Term, ...], scored: Tagging) -> tuple[CategoryScore, ...]:
+        if classifier := self._components.classifier:
             alone = Criterion(start=0, end=len(text), text=text, terms=terms, type_frequencies=frequencies(terms))
-            categories = parts.classifier.categorize(alone)
-        else:
-            categories = tuple(replace(category, group=GROUP_OF.get(category.id)) for category in scored.categories)
-        return AnnotatedLine(terms, described, tagging.relations, categories)
+            return classifier.categorize(alone)
+        return tuple([replace(category, group=GROUP_OF.get(category.id)) for category in scored.categories])
+
+
+def _lines(
+    passage: Passage, guess: Guess | None, settled: Settled, tagged: Mapping[str, Tagging]
+) -> Iterator[tuple[str, list[Entity]]]:
+    """Each line's text and, with offsets into that, its entities: the tagger's, and any that the forms lack."""
+    lines = [(text, line.start) for (text, _), line in zip(passage.outline.lines, passage.lines, strict=True)]
+    found = [
+        replace(_moved(entity, start), criterion=index)
+        for index, (text, start) in enumerate(lines)
+        for entity in tagged[text].entities
+    ]
+    by_line: list[list[Entity]] = [[] for _ in lines]
+    for entity in name_things(settled.forms, found, passage)[1]:
+        by_line[entity.criterion or 0].append(with_traits(entity, passage, guess) if guess else entity)
+    for (text, start), entities in zip(lines, by_line, strict=True):
+        entities.sort(key=lambda entity: (entity.start, -entity.end))
+        yield text, [_moved(entity, -start) for entity in entities]
 
 
 def _batches(outlines: Sequence[PassageOutline]) -> Iterator[list[PassageOutline]]:
@@ -127,5 +133,6 @@ def _batches(outlines: Sequence[PassageOutline]) -> Iterator[list[PassageOutline
         yield batch
 
 
-def _moved(spans: tuple[Span, ...], by: int) -> tuple[Span, ...]:
-    return tuple([(start + by, end + by) for start, end in spans]) if by else spans
+def _moved(entity: Entity, by: int) -> Entity:
+    """Its cues stay where they are, and its concepts have no spans before they are linked."""
+    return replace(entity, spans=tuple([(start + by, end + by) for start, end in entity.spans])) if by else entity

@@ -8,7 +8,7 @@ from eligo.documents.criterion import Term
 from eligo.documents.entity import Entity
 from eligo.lexicon.dictionary import Dictionary
 from eligo.lexicon.entities import describe_entity
-from eligo.lexicon.matching import find_matches
+from eligo.lexicon.matching import TermMatch, find_matches
 from eligo.lexicon.preference import choose_terms
 from eligo.lexicon.words import split_words
 
@@ -27,12 +27,23 @@ class Lexicon:
 
         The terms depend on the text alone, so type frequencies are the same with any tagger or none.
         """
-        words = split_words(text)
-        matches = find_matches(text, words, self.dictionary)
-        terms = choose_terms(words, matches)
-        if not entities:
-            return terms, ()
+        return self.annotate_each([(text, entities or ())])[0]
 
+    def annotate_each(
+        self, criteria: Sequence[tuple[str, Sequence[Entity]]]
+    ) -> list[tuple[tuple[Term, ...], tuple[Entity, ...]]]:
+        """The same as `annotate` for each, stage by stage, which is quicker."""
+        words = [split_words(text) for text, _ in criteria]
+        matches = [find_matches(text, own, self.dictionary) for (text, _), own in zip(criteria, words, strict=True)]
+        terms = list(map(choose_terms, words, matches))
+        return [
+            (own, self._described(text, entities, own, matched))
+            for (text, entities), own, matched in zip(criteria, terms, matches, strict=True)
+        ]
+
+    def _described(
+        self, text: str, entities: Sequence[Entity], terms: Sequence[Term], matches: Sequence[TermMatch]
+    ) -> tuple[Entity, ...]:
         starts, ends = [term.start for term in terms], [term.end for term in terms]
         described = []
         for entity in entities:
@@ -42,4 +53,4 @@ class Lexicon:
                 for position in range(bisect_left(starts, start), bisect_right(ends, end))
             ]
             described.append(describe_entity(entity, text, inside, self.dictionary))
-        return terms, tuple(described)
+        return tuple(described)

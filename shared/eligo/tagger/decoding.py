@@ -115,10 +115,22 @@ def categories_of(
     logits: Floats, ngrams: Floats, names: Sequence[str], calibration: Calibration
 ) -> tuple[CategoryScore, ...]:
     """The main category, then the others that more likely apply than not. A score is the chance that it applies."""
-    main = main_log_odds(logits[: len(names)], ngrams, calibration)
+    return categories_of_each(logits[None], ngrams[None], names, calibration)[0]
+
+
+def categories_of_each(
+    logits: Floats, ngrams: Floats, names: Sequence[str], calibration: Calibration
+) -> list[tuple[CategoryScore, ...]]:
+    """The same for each row."""
+    main = main_log_odds(logits[:, : len(names)], ngrams, calibration)
     own, as_main, bias = calibration.applies
-    scores = ((1 + np.tanh((own * logits[len(names) :] + as_main * main + bias) / 2)) / 2).tolist()
-    first = int(main.argmax())
+    chances = (1 + np.tanh((own * logits[:, len(names) :] + as_main * main + bias) / 2)) / 2
+    return [
+        _ranked(scores, first, names) for scores, first in zip(chances.tolist(), main.argmax(1).tolist(), strict=True)
+    ]
+
+
+def _ranked(scores: Sequence[float], first: int, names: Sequence[str]) -> tuple[CategoryScore, ...]:
     others = [i for i, score in enumerate(scores) if score > 0.5 and i != first]
     others = [i for i in others if NO_CRITERION not in (names[first], names[i])]
     order = [first, *sorted(others, key=lambda i: -scores[i])]

@@ -16,7 +16,16 @@ from eligo.documents.span import Span
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.decoding import Guess
 from eligo.tagger.archive import FORM_GRAPHS, Archive
-from eligo.tagger.decoding import LOWEST_SCORE, NO_CRITERION, Candidate, candidates_of, categories_of, choose, links_of
+from eligo.tagger.decoding import (
+    LOWEST_SCORE,
+    NO_CRITERION,
+    Candidate,
+    candidates_of,
+    categories_of,
+    categories_of_each,
+    choose,
+    links_of,
+)
 from eligo.tagger.encoding import EncoderWindow, Floats, TextEncoder, candidate_spans
 from eligo.tagger.form_reader import Encoded, guess_forms
 from eligo.tagger.mentions import WindowMention, candidate_gaps, gap_rows, mention_rows, pair_rows
@@ -87,7 +96,7 @@ class Tagger:
         readings = self._read_each([window for of_text in windows for window in of_text], LOWEST_SCORE)
         found = self._find_each(readings, self.spec.thresholds)
         parts = [slice(*ends) for ends in pairwise(accumulate(map(len, windows), initial=0))]
-        categories = [self._categories(readings[part]) for part in parts]
+        categories = self._categories_each([readings[part] for part in parts])
         vectors = [self._vector(readings[part]) for part in parts]
         return [
             Tagging(*_numbered(text, found[part]), scored, vector, [(own.window, own.states) for own in readings[part]])
@@ -170,11 +179,15 @@ class Tagger:
         ngrams = ngram_scores(self._ngram_weights, pieces)
         return categories_of(pool_windows(logits), ngrams, names, self.spec.calibration)
 
-    def _categories(self, readings: Sequence[EncoderPass]) -> tuple[CategoryScore, ...]:
-        if not readings:
-            return (CategoryScore(id=NO_CRITERION),) if self.spec.labels.categories else ()
-        pieces = np.concatenate([reading.window.pieces for reading in readings])
-        return self.categories([reading.category_logits for reading in readings], pieces)
+    def _categories_each(self, texts: Sequence[Sequence[EncoderPass]]) -> list[tuple[CategoryScore, ...]]:
+        names, worded = self.spec.labels.categories, [readings for readings in texts if readings]
+        if not (names and worded):
+            return [(CategoryScore(id=NO_CRITERION),) if names else ()] * len(texts)
+        logits = [pool_windows([reading.category_logits for reading in readings]) for readings in worded]
+        pieces = [np.concatenate([reading.window.pieces for reading in readings]) for readings in worded]
+        ngrams = [ngram_scores(self._ngram_weights, own) for own in pieces]
+        scored = iter(categories_of_each(np.array(logits), np.array(ngrams), names, self.spec.calibration))
+        return [next(scored) if readings else (CategoryScore(id=NO_CRITERION),) for readings in texts]
 
     def _vector(self, readings: Sequence[EncoderPass]) -> Floats:
         if not readings:
