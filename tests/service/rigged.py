@@ -1,7 +1,8 @@
 """`eligo` with two additions: the `sleep` job kind, and documents that crash or hang the process that annotates them.
 
-With RIGGED_WITHOUT_MODELS set, workers start without loading the lexicon and the tagger. RIGGED_PAUSE adds that many
-seconds to each document, so that a job lasts as long on a fast machine, and costs a slow one no more.
+With RIGGED_WITHOUT_MODELS set, workers start without loading the lexicon and the tagger. With RIGGED_SLOW set,
+chunks are small, and each document takes half a second more while the file of that name exists. So a job of little work
+has many steps, and lasts as long as a test needs it to.
 """
 
 import os
@@ -18,10 +19,12 @@ COMMAND = [sys.executable, str(Path(__file__).absolute())]
 KINDS_FOLDER = str(Path(__file__).parent / "kinds")
 POISON = "This document crashes its process."
 ENDLESS = "This document never ends."
+SLOW = os.environ.get("RIGGED_SLOW")
 
 
 def poison_the_annotator():
     from eligo.annotation.annotator import Annotator
+    from eligo.jobs import annotation_steps
 
     annotate = Annotator.annotate
 
@@ -30,10 +33,13 @@ def poison_the_annotator():
             os.kill(os.getpid(), signal.SIGKILL)
         while document.text == ENDLESS:
             pass
-        time.sleep(float(os.environ.get("RIGGED_PAUSE", 0)))
+        if SLOW and Path(SLOW).exists():
+            time.sleep(0.5)
         return annotate(self, document, *arguments)
 
     Annotator.annotate = annotate_or_crash
+    if SLOW:
+        annotation_steps.CHUNK_CHARACTERS = 800
 
 
 if __name__ == "__main__":
