@@ -4,13 +4,12 @@ import logging
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
-from msgspec.structs import replace
-
 from eligo.annotation.components import ComponentFiles, Components, load_components
 from eligo.annotation.passages import AnnotatedLine, PassageAnnotator
 from eligo.annotation.remarks import refuse_mistaken_text, remarks_on
 from eligo.annotation.second_reader.opinions import Answers, warnings_of
 from eligo.core.errors import EligoError, InputError
+from eligo.core.frozen import revised
 from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.core.logs import failure_site
 from eligo.core.settings import Settings
@@ -53,7 +52,7 @@ class Annotator:
         `answers` holds what the second reader has said before, and gains what it says now.
         """
         if document.status == "error" and not document.versions:  # It could not be read, so there is nothing to try.
-            return replace(_unannotated(document), status="error", error=document.error)
+            return revised(_unannotated(document), status="error", error=document.error)
         try:
             return self._annotate(_unannotated(document), mode, {} if answers is None else answers)
         except EligoError as error:
@@ -65,7 +64,7 @@ class Annotator:
             return self.failed(document, f"Eligo failed on this document ({type(error).__name__}). Please report it.")
 
     def failed(self, document: Document, error: str) -> Document:
-        return replace(_unannotated(document), status="error", error=error, versions=self._versions)
+        return revised(_unannotated(document), status="error", error=error, versions=self._versions)
 
     def _annotate(self, document: Document, mode: SplitMode, answers: Answers) -> Document:
         if len(document.text) > (most := self._limits.document_characters):
@@ -73,7 +72,7 @@ class Annotator:
         refuse_mistaken_text(document.text)
         limits, section = self._limits, document.section or "unknown"
         found = split(document.text, mode, section=section, max_criteria=limits.criteria, max_depth=limits.list_depth)
-        families = families_of(replace(document, criteria=found))
+        families = families_of(revised(document, criteria=found))
         annotated = self._passages.annotate([family.outline for family in families], answers)
         troubles = warnings_of((f.criteria[0], own.opinion) for f, own in zip(families, annotated, strict=True))
         criteria: dict[int, Criterion] = {}
@@ -89,8 +88,8 @@ class Annotator:
                     ids[entity.id] = f"T{len(entities) + 1}"
                     whose = subject if entity.subject == "candidate" else entity.subject
                     entities.append(family.in_source(entity, document.text, id=ids[entity.id], subject=whose))
-                relations += (replace(r, source=ids[r.source], target=ids[r.target]) for r in line.relations)
-        document = replace(
+                relations += (revised(r, source=ids[r.source], target=ids[r.target]) for r in line.relations)
+        document = revised(
             document,
             status="ok" if criteria else "empty",
             warnings=(
@@ -136,7 +135,7 @@ def _placed_criterion(
         Term(start=text.starts[t.start], end=text.ends[t.end - 1], semantic_type=t.semantic_type, concept=t.concept)
         for t in line.terms
     )
-    return replace(
+    return revised(
         criterion,
         terms=terms,
         type_frequencies=frequencies(terms),

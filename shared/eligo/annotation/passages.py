@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from eligo.annotation.components import Components
 from eligo.annotation.recent import Recent
 from eligo.annotation.second_reader.opinions import Answers, Opinion
 from eligo.categories.builtin import GROUP_OF
+from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
 from eligo.documents.entity import Entity, Relation
@@ -99,7 +98,7 @@ class PassageAnnotator:
         if classifier := self._components.classifier:
             alone = Criterion(start=0, end=len(text), text=text, terms=terms, type_frequencies=frequencies(terms))
             return classifier.categorize(alone)
-        return tuple([replace(category, group=GROUP_OF.get(category.id)) for category in scored.categories])
+        return tuple([revised(category, group=GROUP_OF.get(category.id)) for category in scored.categories])
 
 
 def _lines(
@@ -108,7 +107,7 @@ def _lines(
     """Each line's text and, with offsets into that, its entities: the tagger's, and any that the forms lack."""
     lines = [(text, line.start) for (text, _), line in zip(passage.outline.lines, passage.lines, strict=True)]
     found = [
-        replace(_moved(entity, start), criterion=index)
+        revised(_moved(entity, start), criterion=index) if index else entity
         for index, (text, start) in enumerate(lines)
         for entity in tagged[text].entities
     ]
@@ -135,4 +134,4 @@ def _batches(outlines: Sequence[PassageOutline]) -> Iterator[list[PassageOutline
 
 def _moved(entity: Entity, by: int) -> Entity:
     """Its cues stay where they are, and its concepts have no spans before they are linked."""
-    return replace(entity, spans=tuple([(start + by, end + by) for start, end in entity.spans])) if by else entity
+    return revised(entity, spans=tuple([(start + by, end + by) for start, end in entity.spans])) if by else entity

@@ -1,4 +1,4 @@
-"""The base of the immutable objects that annotating makes by the thousand."""
+"""The base of immutable objects that stay inside Eligo, where they are made by the thousand or on every start."""
 
 import dataclasses
 from functools import cache
@@ -26,7 +26,7 @@ class _AsOnDataclass:
 
 
 class Record(Struct, frozen=True, gc=False):
-    """Many times as quick to make, copy and compare as a frozen dataclass, and one to all of `dataclasses`' functions.
+    """Many times as quick to define, make and copy as a frozen dataclass, and one to all of `dataclasses`' functions.
 
     The quick copy is `msgspec.structs.replace`. The garbage collector does not see a record, so none may be in a cycle.
     """

@@ -1,10 +1,9 @@
 """One eligibility criterion, with what annotation adds to it."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import field
-
-from eligo.core.records import Record
+from eligo.core.frozen import restore
 from eligo.documents.logic import Logic
 from eligo.documents.quantities import Count, Dose, Duration, Result, Value, Window
 from eligo.documents.scope import Exemption, Plan, Proviso
@@ -15,7 +14,8 @@ Reader = Literal["bundled", "model", "person"]
 DOUBTFUL_BELOW = 0.8
 
 
-class Term(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Term:
     """A stretch of text that the lexicon knows, with its one semantic type."""
 
     start: int
@@ -24,13 +24,15 @@ class Term(Record, frozen=True, kw_only=True):
     concept: str | None = None
 
 
-class CategoryScore(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CategoryScore:
     id: str
     score: float = 1.0
     group: str | None = None
 
 
-class Criterion(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Criterion:
     """`text` is the document's text from `start` to `end` as `cleaning.clean` gives it.
 
     `parent` is layout: the criterion that this one is nested under. `part_of` is logic: the criterion whose tree takes
@@ -65,6 +67,8 @@ class Criterion(Record, frozen=True, kw_only=True):
     form: str | None = None
     confidence: float | None = None
     reader: Reader | None = None
+
+    __setstate__ = restore
 
     @property
     def doubtful(self) -> bool:

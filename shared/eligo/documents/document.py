@@ -1,10 +1,9 @@
 """A trial's eligibility text: the one shape of input, output, gold and prediction."""
 
+from dataclasses import dataclass, field
 from typing import Literal
 
-from msgspec import field
-
-from eligo.core.records import Record
+from eligo.core.frozen import restore
 from eligo.documents.criterion import Criterion, Section
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.standoff import Standoff
@@ -12,7 +11,8 @@ from eligo.documents.standoff import Standoff
 Status = Literal["ok", "empty", "error"]
 
 
-class Document(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
     """`text` is never altered, and every offset below it points into `text`.
 
     `registry` holds the registry's structured fields: `minimum_age`, `maximum_age`, `sex` and `healthy_volunteers`.
@@ -32,6 +32,8 @@ class Document(Record, frozen=True, kw_only=True):
     relations: tuple[Relation, ...] = ()
     standoff: Standoff | None = None
     section: Section | None = None
+
+    __setstate__ = restore
 
     def _repr_html_(self) -> str:
         """Jupyter shows this."""

@@ -1,15 +1,16 @@
 """Entities and the relations between them."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from eligo.core.records import Record
 from eligo.documents.scope import Subject
 from eligo.documents.span import Span
 
 Role = Literal["required", "forbidden", "allowed", "unclear"]
 
 
-class Concept(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Concept:
     """A vocabulary's concept that an entity may stand for.
 
     `match` says how it was found, and `spans` which words it stands for: a pre-coordinated term takes in a qualifier.
@@ -24,7 +25,8 @@ class Concept(Record, frozen=True, kw_only=True):
     spans: tuple[Span, ...] = ()
 
 
-class Entity(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entity:
     """A typed mention. Several `spans`, in order, make a discontinuous one.
 
     `negated` is the sentence's grammar, with `negation_cue` as evidence. `role` is what having the entity means for a
@@ -71,7 +73,8 @@ class Entity(Record, frozen=True, kw_only=True):
         return self.spans[-1][1]
 
 
-class Relation(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Relation:
     """A typed link from one entity's id to another's."""
 
     type: str

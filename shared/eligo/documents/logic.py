@@ -1,9 +1,10 @@
 """A criterion as a test that a candidate passes or fails."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Literal
 
-from eligo.core.records import Record
+from eligo.core.frozen import restore
 from eligo.documents.scope import Sex
 from eligo.documents.span import Span
 
@@ -11,7 +12,8 @@ Operator = Literal["and", "or", "not", "at_least", "if", "has", "recent", "sex",
 Reason = Literal["no_entity", "unclear", "mentioned", "planned", "other_subject"]
 
 
-class Logic(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Logic:
     """A node of a tree that is **true when the candidate passes** the criterion.
 
     Section, negation and roles are already worked in, and must not be applied again: "Stroke or angina" under
@@ -56,6 +58,8 @@ class Logic(Record, frozen=True, kw_only=True):
     reason: Reason | None = None
     span: Span | None = None
     qualifiers: tuple[Span, ...] = ()
+
+    __setstate__ = restore
 
     def leaves(self) -> Iterator["Logic"]:
         if not self.children:

@@ -1,8 +1,8 @@
 """The numbers and results that a criterion states. All are as written: negation shows in roles and logic, not here."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from eligo.core.records import Record
 from eligo.documents.scope import Proviso
 from eligo.documents.span import Span
 
@@ -13,7 +13,8 @@ DurationKind = Literal["duration", "elapsed", "washout", "life_expectancy"]
 Outcome = Literal["positive", "negative", "normal", "abnormal", "high", "low", "class"]
 
 
-class Attribute(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Attribute:
     """Words from `start` to `end` that say something of entities.
 
     `entities` holds the ids of all of them ("AST and ALT ≤ 3 x ULN"), and `entity` that of the nearest.
@@ -26,7 +27,8 @@ class Attribute(Record, frozen=True, kw_only=True):
     entities: tuple[str, ...] = ()
 
 
-class Bounded(Attribute, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bounded(Attribute):
     """An open end is None, and so is its `*_inclusive`. One exact number has `low` equal to `high`."""
 
     low: float | None = None
@@ -35,7 +37,8 @@ class Bounded(Attribute, frozen=True, kw_only=True):
     high_inclusive: bool | None = None
 
 
-class Value(Bounded, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Value(Bounded):
     """A bound or range on an age, measurement, score, stage or grade.
 
     Numbers are in `unit` (UCUM) with multipliers worked out: "1.5 x 10^9/L" is 1.5e9 "/L". With `relative_to` they
@@ -59,7 +62,8 @@ class Value(Bounded, frozen=True, kw_only=True):
     restates: int | None = None
 
 
-class Window(Attribute, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Window(Attribute):
     """The entity happened at most `days` before, after or on either side of `reference`.
 
     `reference` is "screening", "baseline", "enrollment", "randomization", "consent", "first_dose", "last_dose" or
@@ -73,7 +77,8 @@ class Window(Attribute, frozen=True, kw_only=True):
     applies_to: Proviso | None = None
 
 
-class Duration(Bounded, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Duration(Bounded):
     """A length of time that is no window, with `low` and `high` in days. `reference` is as in `Window`.
 
     - "duration": the entity has lasted so long ("for at least 3 months").
@@ -90,20 +95,23 @@ class Duration(Bounded, frozen=True, kw_only=True):
     applies_to: Proviso | None = None
 
 
-class Count(Bounded, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Count(Bounded):
     """How many times or of how many: `of` is the word counted ("lines"), `per_days` the period of a frequency."""
 
     of: str | None = None
     per_days: float | None = None
 
 
-class Dose(Bounded, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Dose(Bounded):
     """An amount of a drug or of radiation, in `unit` (UCUM)."""
 
     unit: str | None = None
 
 
-class Result(Attribute, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result(Attribute):
     """The outcome of a test, in a word: "negative pregnancy test", "elevated bilirubin".
 
     "Negative" said of a condition and not of a test ("HIV negative") is no result: it negates the entity.

@@ -1,15 +1,16 @@
 """What narrows a criterion: whom it is for, what it excepts, and what lies in the future."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from eligo.core.records import Record
 from eligo.documents.span import Span
 
 Sex = Literal["female", "male"]
 Subject = Literal["candidate", "partner", "relative", "donor", "caregiver", "child"]
 
 
-class Proviso(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proviso:
     """Words that limit a criterion or a threshold to some people: "for women", "if liver metastases".
 
     This is the evidence. The test itself is the first child of an "if" node in the criterion's logic.
@@ -21,7 +22,8 @@ class Proviso(Record, frozen=True, kw_only=True):
     entities: tuple[str, ...] = ()
 
 
-class Exemption(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exemption:
     """An exception or allowance: "other than basal cell carcinoma", "unless stable", "topical steroids are allowed".
 
     `of` holds the ids of the entities that it is an exception to, which may stand in the criterion's parent, and
@@ -38,7 +40,8 @@ class Exemption(Record, frozen=True, kw_only=True):
     plain: bool = False
 
 
-class Plan(Record, frozen=True, kw_only=True):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
     """Words that put `entities` in the future: "planned", "during the study".
 
     `also_past` is set where the past or present counts too: "prior or planned surgery".

@@ -1,4 +1,4 @@
-"""Eligo's own shape: one document on each line, straight from its records."""
+"""Eligo's own shape: one document on each line, straight from the dataclasses."""
 
 from collections.abc import Iterable, Iterator
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
+from eligo.core.frozen import revised
 from eligo.documents.criterion import Term
 from eligo.documents.entity import Concept, Entity
 from eligo.lexicon.dictionary import Dictionary, as_written
@@ -25,7 +24,7 @@ def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictio
     """`found` holds the criterion's terms that lie inside the entity."""
     rule = RULES.entities.get(entity.type.lower(), RULES.entities["*"])
     if not rule.concepts:
-        return replace(entity, semantic_type=rule.default)
+        return revised(entity, semantic_type=rule.default)
 
     mention = " ".join(text[start:end] for start, end in entity.spans)
     senses, score, in_context = _senses(mention, rule, found, dictionary)
@@ -34,7 +33,7 @@ def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictio
     concepts = list({sense.concept: _concept(sense, score) for sense in senses if sense.concept and score}.values())
     if dictionary.is_bundled:
         concepts = _with_thing(mention, entity.type, concepts)
-    return replace(entity, semantic_type=semantic_type, concepts=entity.concepts or tuple(concepts[:_MOST_CONCEPTS]))
+    return revised(entity, semantic_type=semantic_type, concepts=entity.concepts or tuple(concepts[:_MOST_CONCEPTS]))
 
 
 def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list[Concept]:
@@ -43,7 +42,7 @@ def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list
     if (own := _thing(mention, entity_type)) and not (is_whole and own.match == "broader"):
         others = (concept for concept in concepts if concept.vocabulary != VOCABULARY)
         same = (c for c in others if (thing := spelt(c.name, entity_type)) and thing.id == own.id)
-        return [own, *(replace(concept, score=own.score) for concept in same)]
+        return [own, *(revised(concept, score=own.score) for concept in same)]
     # The words around a vague one are what the mention is about: "metastatic disease" is not Disease.
     return [concept for concept in concepts if not is_vague(concept.name)]
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
-from msgspec.structs import replace
-
+from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.cleaning import CleanText, clean
 from eligo.documents.document import Document
@@ -41,7 +40,7 @@ class Family(Record, frozen=True, kw_only=True):
         def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
             return tuple([self.from_source(span, line) for span in spans])
 
-        return replace(
+        return revised(
             entity,
             criterion=line,
             spans=placed(entity.spans),
@@ -62,7 +61,7 @@ class Family(Record, frozen=True, kw_only=True):
             return tuple(map(self.to_source, spans))
 
         spans = placed(entity.spans)
-        return replace(
+        return revised(
             entity,
             criterion=self.criteria[entity.criterion or 0],
             spans=spans,
@@ -77,7 +76,7 @@ class Family(Record, frozen=True, kw_only=True):
 def _placed(
     concepts: tuple[Concept, ...], placed: Callable[[tuple[Span, ...]], tuple[Span, ...]]
 ) -> tuple[Concept, ...]:
-    return concepts and tuple([replace(c, spans=placed(c.spans)) if c.spans else c for c in concepts])
+    return concepts and tuple([revised(c, spans=placed(c.spans)) if c.spans else c for c in concepts])
 
 
 def families_of(document: Document) -> list[Family]:

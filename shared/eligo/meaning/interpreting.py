@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from msgspec.structs import replace
-
 from eligo.core.errors import InputError
+from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
@@ -85,14 +84,14 @@ class _Result:
         indexes = [at for index in family.criteria for at in self._by_criterion[index]]
         named, entities = name_things(meaning.forms, [family.in_passage(self._entities[at]) for at in indexes], passage)
         for position in range(len(indexes), len(entities)):
-            entities[position] = replace(entities[position], id=next(self._ids))
+            entities[position] = revised(entities[position], id=next(self._ids))
             indexes.append(len(self._entities))
             self._entities.append(family.in_source(entities[position], self._document.text))
         scene = Scene(family, passage, meaning.forms, entities, named)
         for at, entity in zip(indexes, entities, strict=True):
             if "role" not in entity.corrected:
                 role, cue = role_of(scene, entity, untested=self._untested(family.criteria[entity.criterion or 0]))
-                self._entities[at] = replace(self._entities[at], role=role, role_cue=cue)
+                self._entities[at] = revised(self._entities[at], role=role, role_cue=cue)
         allowed = frozenset(self._entities[at].id for at in indexes if self._entities[at].role == "allowed")
         self._part_of |= dict.fromkeys(family.criteria[1:])
         for line, index in enumerate(family.criteria):
@@ -120,7 +119,7 @@ class _Result:
         attributes = Attributes(scene, line, windows)
         builder = LogicBuilder(scene, line, attributes, criterion_of)
         logic = builder.build(scene.forms[line])
-        return replace(
+        return revised(
             self._criteria[index],
             **attributes.fields(),
             plans=tuple(plans_of(scene, line)),
@@ -144,13 +143,13 @@ class _Result:
     def finished(self) -> Document:
         document = self._document
         criteria = tuple(
-            c if c.part_of == self._part_of[index] else replace(c, part_of=self._part_of[index])
+            c if c.part_of == self._part_of[index] else revised(c, part_of=self._part_of[index])
             for index, c in enumerate(self._criteria)
         )
         warnings = tuple(warning for warning in document.warnings if not is_conflict(warning))
         if document.registry:
             warnings += tuple(find_conflicts(criteria, document.registry))
         relations = tuple(relation for relation in document.relations if relation not in self._contradicted)
-        return replace(
+        return revised(
             document, criteria=criteria, entities=tuple(self._entities), relations=relations, warnings=warnings
         )

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from msgspec.structs import replace
-
 from eligo.core.errors import InputError
+from eligo.core.frozen import revised
 from eligo.core.limits import DEFAULT_LIMITS
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion, Section
@@ -137,7 +136,7 @@ def _criteria(pieces: list[Piece], given: Section, max_depth: int) -> tuple[Crit
     names = settle(arm for arm in arms if arm)
     if not names:
         return tuple(criteria)
-    return tuple(replace(c, arm=names[arm]) if arm in names else c for c, arm in zip(criteria, arms, strict=True))
+    return tuple(revised(c, arm=names[arm]) if arm in names else c for c, arm in zip(criteria, arms, strict=True))
 
 
 def _lift_out_of_item(piece: Piece, following: Piece | None) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import msgspec
 
@@ -35,7 +35,7 @@ _MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _STUDY = msgspec.json.Decoder(Study)
 # Not strict, as a data frame may have written an offset as 6.0 or "6".
 _DOCUMENT = msgspec.json.Decoder(Document, strict=False)
-_FIELDS = set(Document.__struct_fields__) - {"id", "text", "section"}
+_FIELDS = {field.name for field in fields(Document)} - {"id", "text", "section"}
 _OWN_KEYS = _FIELDS | {"id", "text", "section", "form"}
 _ID_IN_WRECK = re.compile(r'"(?:id|nctId)"\s*:\s*"([^"\\]{1,200})"')
 _SECTIONS = ("inclusion", "exclusion")

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
-from msgspec.structs import replace
-
+from eligo.core.frozen import revised
 from eligo.documents.entity import Entity
 from eligo.documents.quantities import Count, Dose, Duration, DurationKind, Result, Value, ValueKind, Window
 from eligo.documents.scope import Proviso
@@ -84,7 +83,7 @@ class Attributes:
         amount = next((a for a in found if line.first <= a.first < line.stop), found[0] if found else None)
         if amount is None:
             value = self._typed(leaf.years, (line.start, line.end), None, proviso)
-            self._values.append(replace(value, kind="age", unit="a"))
+            self._values.append(revised(value, kind="age", unit="a"))
             return len(self._values) - 1, None, (line.start, line.end)
         span = scene.passage.span(amount)
         people = [e for e in scene.things_in(scene.sentence(span[0])) if e.type == "Person" and _says_age(scene, e)]
@@ -104,7 +103,7 @@ class Attributes:
             return None
         start, end = self._scene.source(extent(leaf.name))
         window = next((w for w in self._above if w.days == leaf.within), Window(start=start, end=end, days=leaf.within))
-        self._windows.append(replace(window, entity=entity.id, entities=(entity.id,), applies_to=proviso))
+        self._windows.append(revised(window, entity=entity.id, entities=(entity.id,), applies_to=proviso))
         return None
 
     def _typed(self, value: Range, span: Span, entity: Entity | None, proviso: Proviso | None) -> Value:

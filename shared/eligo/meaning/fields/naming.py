@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from eligo.core.frozen import revised
 from eligo.documents.entity import Entity
 from eligo.meaning.forms.types import Form, Has, Phrase, phrases, places
 from eligo.meaning.passage import Passage
@@ -64,7 +65,7 @@ def name_things(
             models = (known[at] for _, at in touching if known[at].type not in DESCRIBING)
             added = known[fitting[0]] if fitting else _new(thing.name, next(models, None), valued=thing.name in valued)
             named[thing] = len(known)
-            known.append(replace(added, id="", criterion=passage.line_at(added.start)))
+            known.append(revised(added, id="", criterion=passage.line_at(added.start)))
     return named, known
 
 
@@ -82,5 +83,5 @@ def _stands_for(entity: Entity, name: Phrase, like: float, quoted: Iterable[tupl
 
 def _new(name: Phrase, touching: Entity | None, *, valued: bool) -> Entity:
     if touching:
-        return replace(touching, spans=name, score=None, concepts=(), semantic_type=None, corrected=())
+        return revised(touching, spans=name, score=None, concepts=(), semantic_type=None, corrected=())
     return Entity(type="Measurement" if valued else "Observation", spans=name)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
+from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.entity import Entity
 from eligo.documents.span import Span
@@ -68,7 +68,7 @@ def with_traits(entity: Entity, passage: Passage, guess: Guess) -> Entity:
         return entity
     negation = _cue(entity, passage, NEGATING) if negated else None
     other = _cue(entity, passage, frozenset({SUBJECTS[subject]})) if subject else None
-    return replace(
+    return revised(
         entity,
         negated=negation is not None,
         negation_cue=negation,
