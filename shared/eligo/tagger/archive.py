@@ -30,7 +30,7 @@ class Archive:
     # See `ngrams.ngram_scores`.
     ngram_weights: np.ndarray
     card: Mapping[str, Any]
-    # Where `preparing.prepare` unpacked the file. The graphs then stay there, and are optimized already.
+    # Where `preparing.prepare` unpacked the file. The hint words and the optimized graphs then stay there.
     folder: Path | None = None
 
     def graph(self, name: str) -> bytes | Path:
@@ -82,7 +82,7 @@ def _archive(member: Callable[[str], bytes], folder: Path | None = None) -> Arch
         graphs={name: member(f"{name}.onnx") for name in graphs},
         tokenizer=member("tokenizer.json").decode(),
         encoder=msgspec.json.decode(member("encoder.json")),
-        hint_words=msgspec.json.decode(member("hints.json"), type=tuple[str, ...]),
+        hint_words=() if folder else msgspec.json.decode(member("hints.json"), type=tuple[str, ...]),
         ngram_weights=np.asarray(np.load(ngrams, mmap_mode="r" if folder else None, allow_pickle=False)),
         card=msgspec.json.decode(member("card.json")),
         folder=folder,

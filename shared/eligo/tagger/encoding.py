@@ -12,6 +12,7 @@ from tokenizers.pre_tokenizers import BertPreTokenizer
 
 from eligo.core.records import Record
 from eligo.meaning.passage import Passage
+from eligo.tagger.hint_rows import StoredHintRows, rows_of
 
 Indices = NDArray[np.int64]
 Floats = NDArray[np.float32]
@@ -63,14 +64,14 @@ class _Stretch(Record, frozen=True):
 
 
 class TextEncoder:
-    def __init__(self, tokenizer: Tokenizer, hint_words: Sequence[str], window_pieces: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, hint_words: Sequence[str] | StoredHintRows, window_pieces: int) -> None:
         tokenizer.no_truncation()
         tokenizer.no_padding()
         # "[SEP]" in a criterion is text.
         tokenizer.encode_special_tokens = True
         self.tokenizer = tokenizer
         self._opening, self._closing = tokenizer.encode("").ids
-        self._hint_rows = {word: row for row, word in enumerate(hint_words, start=1)}
+        self._hint_rows = hint_words if isinstance(hint_words, StoredHintRows) else rows_of(hint_words)
         self._room = window_pieces - 2
         self._by_spaces = _parts_at_spaces(tokenizer)
         self._remembered = lru_cache(_REMEMBERED_STRETCHES)(self._stretch)

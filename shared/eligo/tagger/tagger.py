@@ -2,6 +2,7 @@
 result would depend on its neighbours."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from eligo.documents.entity import Entity, Relation
 from eligo.documents.span import Span
 from eligo.meaning.passage import Passage
 from eligo.meaning.reading.decoding import Guess
-from eligo.tagger.archive import FORM_GRAPHS, Archive
+from eligo.tagger.archive import FORM_GRAPHS, GRAPHS, Archive
 from eligo.tagger.decoding import (
     LOWEST_SCORE,
     NO_CRITERION,
@@ -28,6 +29,7 @@ from eligo.tagger.decoding import (
 )
 from eligo.tagger.encoding import EncoderWindow, Floats, TextEncoder, candidate_spans
 from eligo.tagger.form_reader import Encoded, guess_forms
+from eligo.tagger.hint_rows import StoredHintRows
 from eligo.tagger.mentions import WindowMention, candidate_gaps, gap_rows, mention_rows, pair_rows
 from eligo.tagger.ngrams import ngram_scores
 from eligo.tagger.spec import ScoreThresholds
@@ -65,8 +67,18 @@ class _Found(Record, frozen=True):
     links: _Links
 
 
-def _session(graph: bytes | Path) -> onnxruntime.InferenceSession:
+@cache
+def _share_working_memory() -> None:
+    """Otherwise each of a model's graphs keeps as much as its longest input took."""
+    arena = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", arena, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
+def open_session(graph: bytes | Path) -> onnxruntime.InferenceSession:
+    _share_working_memory()
     options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     # Memory plans are kept for each shape of input, and nearly every text has a new one.
     options.enable_mem_pattern = False
@@ -80,9 +92,10 @@ class Tagger:
         self.version = version
         self.spec = archive.spec
         self.card = archive.card
-        self._encoder = TextEncoder(Tokenizer.from_str(archive.tokenizer), archive.hint_words, self.spec.window_pieces)
-        self._reader, self._gaps, self._links = (_session(archive.graph(name)) for name in ("reader", "gaps", "links"))
-        self._forms = {name: _session(archive.graph(name)) for name in FORM_GRAPHS if self.spec.labels.forms}
+        hints = StoredHintRows(archive.folder) if archive.folder else archive.hint_words
+        self._encoder = TextEncoder(Tokenizer.from_str(archive.tokenizer), hints, self.spec.window_pieces)
+        self._reader, self._gaps, self._links = (open_session(archive.graph(name)) for name in GRAPHS)
+        self._forms = {name: open_session(archive.graph(name)) for name in FORM_GRAPHS if self.spec.labels.forms}
         self._ngram_weights = archive.ngram_weights
         self._units = int(self._reader.get_outputs()[-1].shape[-1])
 
