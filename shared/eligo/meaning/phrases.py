@@ -5,10 +5,8 @@ be left out: "(no|not) more than, at [the] most" is four phrases. Letter case an
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, product
 from typing import Generic, TypeVar
 
 from eligo.meaning.words import split_words
@@ -41,49 +39,45 @@ def _openings(pieces: Sequence[_Choices]) -> Iterator[tuple[list[str], Sequence[
             return
 
 
-@dataclass(slots=True)
 class _Node(Generic[T]):
-    meaning: T | None = None
-    following: dict[str, "_Node[T]"] = field(default_factory=dict)
+    """A place in some phrases. They are many, so what follows a word is spelt out only once that word is met."""
+
+    __slots__ = ("ahead", "following", "meaning")
+
+    def __init__(self, remainders: Iterable[tuple[T, list[str], Sequence[_Choices]]]) -> None:
+        """Each is a phrase's meaning, the words that are left of the piece that it is in, and its later pieces."""
+        self.meaning: T | None = None
+        self.ahead: dict[str, list[tuple[T, list[str], Sequence[_Choices]]]] = {}
+        self.following: dict[str, _Node[T]] = {}
+        for meaning, words, pieces in remainders:
+            for opening, rest in [(words, pieces)] if words else _openings(pieces):
+                self.ahead.setdefault(opening[0], []).append((meaning, opening[1:], rest))
+            if not words and not any(map(all, pieces)):
+                self.meaning = meaning
+
+    def after(self, word: str) -> "_Node[T]":
+        return self.following.setdefault(word, _Node(self.ahead[word]))
 
 
 class Phrases(Generic[T]):
     """Finds the longest phrase at a place. Of two meanings for one phrase, the later wins."""
 
     def __init__(self, table: Mapping[T, str]) -> None:
-        self._by_first_word: dict[str, list[tuple[T, list[str], Sequence[_Choices]]]] = {}
-        for meaning, listed in table.items():
-            for phrase in re.split(r"[,\n]", listed):
-                for opening, rest in _openings([_choices(piece) for piece in _GROUP.split(phrase) if piece.strip()]):
-                    self._by_first_word.setdefault(opening[0], []).append((meaning, opening[1:], rest))
-        self.first_words = frozenset(self._by_first_word)
-        self._roots: dict[str, _Node[T]] = {}
-
-    def _root(self, first_word: str) -> _Node[T]:
-        """The phrases are many, so those that begin with a word are spelt out only once it is met."""
-        root: _Node[T] = _Node()
-        for meaning, opening, rest in self._by_first_word[first_word]:
-            for pieces in product(*rest):
-                node = root
-                for word in chain(opening, *pieces):
-                    if word not in node.following:
-                        node.following[word] = _Node()
-                    node = node.following[word]
-                node.meaning = meaning
-        self._roots[first_word] = root
-        return root
+        self._root: _Node[T] = _Node(
+            (meaning, [], [_choices(piece) for piece in _GROUP.split(phrase) if piece.strip()])
+            for meaning, listed in table.items()
+            for phrase in re.split(r"[,\n]", listed)
+        )
+        self.first_words = frozenset(self._root.ahead)
 
     def match(self, words: list[str], index: int) -> tuple[T | None, int]:
         """The meaning of the phrase at `index` of padded `words` and the index after it, or None and `index`."""
-        if (word := words[index]) not in self.first_words:
-            return None, index
-        meaning, stop = None, index
-        node: _Node[T] | None = self._roots.get(word) or self._root(word)
-        while node is not None:
+        node, meaning, stop = self._root, None, index
+        while (word := words[index]) in node.ahead:
+            node = node.following.get(word) or node.after(word)
             index += 1
             if node.meaning is not None:
                 meaning, stop = node.meaning, index
-            node = node.following.get(words[index])
         return meaning, stop
 
     def scan(self, words: list[str]) -> Iterator[tuple[T, int, int]]:
