@@ -1,9 +1,12 @@
 """The little of a trial that is counted. Its words are not looked up yet, so it can be stored."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from eligo.core.errors import InputError
+from eligo.core.frozen import revised
+from eligo.core.records import Record
 from eligo.documents.cleaning import clean_text
 from eligo.documents.demands import Demand, demands_of
 from eligo.documents.document import Document
@@ -20,8 +23,7 @@ VERSION = 1
 _LONGEST_TEXT = 300
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Profile:
+class Profile(Record, frozen=True, kw_only=True):
     """`position` is the trial's in its input, from 0. `ages` are the registry's least and greatest, in years.
 
     `allowances` are the things that a criterion permits or excepts. `categories` has each criterion's main one,
@@ -74,13 +76,13 @@ def _with_guesses(document: Document) -> Document:
     }
     if not unsure:
         return document
-    criteria = tuple(replace(c, confidence=0) if at in unsure else c for at, c in enumerate(document.criteria))
+    criteria = tuple(revised(c, confidence=0) if at in unsure else c for at, c in enumerate(document.criteria))
     try:
         meanings = (
             meaning_of(document, family) for family in families_of(document) if unsure.intersection(family.criteria)
         )
         guessed = [replace(meaning, forms=list(map(_guess, meaning.forms))) for meaning in meanings]
-        return interpret(replace(document, criteria=criteria), guessed)
+        return interpret(revised(document, criteria=criteria), guessed, printing=False)
     except InputError:  # The logic stands by itself if its form was edited by hand.
         return document
 
@@ -128,7 +130,7 @@ def _is_said(entity: Entity, document: Document) -> bool:
 def _bare(entity: Entity) -> Entity:
     """Only what says which thing it is, so that equal mentions are looked up once."""
     chosen = "concepts" in entity.corrected
-    concepts = (replace(concept, spans=()) for concept in entity.matched_concepts[: None if chosen else 1])
+    concepts = (revised(concept, spans=()) for concept in entity.matched_concepts[: None if chosen else 1])
     return Entity(
         type=entity.type,
         spans=(),

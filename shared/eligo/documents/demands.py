@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec.structs import replace
+
 from eligo.core.errors import InputError
+from eligo.core.frozen import revised
+from eligo.core.records import Record
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import DOUBTFUL_BELOW, Criterion
 from eligo.documents.document import Document
@@ -19,8 +22,7 @@ Kind = Literal["has", "age", "sex", "ask", "unclear"]
 TEST_TYPES = ("Measurement", "Procedure")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Demand:
+class Demand(Record, frozen=True, kw_only=True):
     """One leaf of the logic, which needs its document no more. `criterion` is the index of the line that it is on.
 
     It helps a candidate that the test holds if it is `wanted`, and that it does not otherwise. It is `necessary` if
@@ -68,9 +70,9 @@ def passing(value: Value, *, wanted: bool) -> list[Value]:
     """The numbers that pass: "> 9" that is barred is "≤ 9". A barred range leaves one below it and one above."""
     if wanted:
         return [value]
-    turned = replace(value, low=None, high=None, low_inclusive=None, high_inclusive=None, levels=())
-    below = replace(turned, high=value.low, high_inclusive=not value.low_inclusive)
-    above = replace(turned, low=value.high, low_inclusive=not value.high_inclusive)
+    turned = revised(value, low=None, high=None, low_inclusive=None, high_inclusive=None, levels=())
+    below = revised(turned, high=value.low, high_inclusive=not value.low_inclusive)
+    above = revised(turned, low=value.high, low_inclusive=not value.high_inclusive)
     return [side for side, end in ((below, value.low), (above, value.high)) if end is not None]
 
 
@@ -111,7 +113,7 @@ class _Walk:
         elif node.op == "if":
             line, test = self._document.criteria[place.criterion], node.children[0]
             for child, case in zip(node.children[1:], (test, Logic(op="not", children=(test,))), strict=False):
-                yield child, replace(place, only_for=(*place.only_for, str(self._rules.of(replace(line, logic=case)))))
+                yield child, replace(place, only_for=(*place.only_for, str(self._rules.of(revised(line, logic=case)))))
         else:
             count = len(node.children)
             enough = {"and": count, "or": 1}.get(node.op, node.k)

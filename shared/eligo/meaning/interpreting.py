@@ -50,20 +50,21 @@ def meaning_of(document: Document, family: Family) -> Meaning:
     return Meaning(family, passage, forms)
 
 
-def interpret(document: Document, meanings: Iterable[Meaning] | None = None) -> Document:
+def interpret(document: Document, meanings: Iterable[Meaning] | None = None, *, printing: bool = True) -> Document:
     """Work out all that follows from these forms, or else from the document's own. Other criteria stay as they are.
 
     A thing that a form names gets an entity if it has none. Raises `InputError` for a form that does not fit its text.
+    Without `printing`, each criterion's `form` stays as it was written.
     """
-    result = _Result(document)
+    result = _Result(document, printing=printing)
     for meaning in meanings_of(document) if meanings is None else meanings:
         result.add(meaning)
     return result.finished()
 
 
 class _Result:
-    def __init__(self, document: Document) -> None:
-        self._document = document
+    def __init__(self, document: Document, *, printing: bool) -> None:
+        self._document, self._printing = document, printing
         self._criteria = list(document.criteria)
         self._entities = list(document.entities)
         self._heads = [index for index, criterion in enumerate(document.criteria) if criterion.parent is None]
@@ -119,6 +120,9 @@ class _Result:
         attributes = Attributes(scene, line, windows)
         builder = LogicBuilder(scene, line, attributes, criterion_of)
         logic = builder.build(scene.forms[line])
+        written = self._criteria[index].form
+        if self._printing:
+            written = "True" if form == TRUE else print_form(form, scene.passage, line)
         return revised(
             self._criteria[index],
             **attributes.fields(),
@@ -126,7 +130,7 @@ class _Result:
             applies_to=tuple(builder.provisos),
             exemptions=tuple(exemptions_of(scene, line, allowed)),
             logic=logic,
-            form="True" if form == TRUE else print_form(form, scene.passage, line),
+            form=written,
         )
 
     def _check_relations(self, scene: Scene, named: dict[Has, int]) -> None:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
+from weakref import WeakValueDictionary
 
 from msgspec import field
 
@@ -39,7 +40,7 @@ class PassageLine(Record, frozen=True, kw_only=True):
     items: list[int] = field(default_factory=list)
 
 
-class Passage(Record, frozen=True, kw_only=True):
+class Passage(Record, frozen=True, kw_only=True, gc=True, weakref=True):
     """`text` is the lines, parted by line ends. `sentences` and `brackets` give each word the first word of its own."""
 
     outline: PassageOutline
@@ -76,7 +77,15 @@ class Passage(Record, frozen=True, kw_only=True):
         return self.sentences[min(bisect_right(self.words.ends, character), len(self.sentences) - 1)]
 
 
+_IN_USE = WeakValueDictionary[PassageOutline, Passage]()
+
+
 def read_passage(outline: PassageOutline) -> Passage:
+    """One that is still held somewhere, as an annotator holds its last ones, is not read again."""
+    return _IN_USE.get(outline) or _IN_USE.setdefault(outline, _read(outline))
+
+
+def _read(outline: PassageOutline) -> Passage:
     text = "\n".join(said for said, _ in outline.lines)
     lines: list[PassageLine] = []
     amounts: list[Amount] = []
