@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import field
+
 from eligo.core.cache import generation
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.documents.splitting import SPLITTER_VERSION
 from eligo.lexicon.loading import load_lexicon
 from eligo.lexicon.things.table import version as things_version
@@ -24,8 +26,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ComponentFiles:
+class ComponentFiles(Record, frozen=True, kw_only=True):
     """None means the bundled lexicon, the bundled tagger, the tagger's own categories and no OMOP concepts."""
 
     lexicon: Path | None = None
@@ -38,8 +39,7 @@ class ComponentFiles:
     cache_generation: int = field(default_factory=generation)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Components:
+class Components(Record, frozen=True, kw_only=True):
     lexicon: "Lexicon"
     tagger: "Tagger"
     # Each is `tagger` or, where a user's own knows no forms or no categories, the bundled one.

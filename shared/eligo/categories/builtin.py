@@ -1,14 +1,14 @@
 """The 27 categories in six groups of Luo, Yetisgen-Yildiz and Weng (J Biomed Inform 44, 2011, Table 1)."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from eligo.core.records import Record
 
 # The label of a line that is no criterion, such as a heading. It belongs to no group.
 NONE = "none"
 
 
-@dataclass(frozen=True, slots=True)
-class BuiltinCategory:
+class BuiltinCategory(Record, frozen=True):
     id: str
     name: str
     group: str

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.documents.cleaning import clean_text
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
@@ -17,8 +17,7 @@ _LONGEST_QUOTE = 80
 _GROUPS = {"and": ("all of", "not all of"), "or": ("any of", "none of")}
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(Record, frozen=True):
     """A line of words, and the rules that are indented under it."""
 
     words: str

@@ -14,6 +14,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from eligo.annotation.annotator import Annotator, SplitMode, annotator_for
 from eligo.annotation.components import ROLES_FOR_OPTION, ComponentFiles, files_for
 from eligo.core.errors import InputError, OutOfTime
@@ -156,7 +158,7 @@ def _is_reused(document: Document, payload: Payload) -> bool:
 def _files(context: Context) -> ComponentFiles:
     resources = {option: resource for option in ROLES_FOR_OPTION if (resource := context.resource(option))}
     stored = {option: (resource.card, context.path(resource.artifact)) for option, resource in resources.items()}
-    files = replace(files_for(stored), concept_overrides=concept_overrides(context))
+    files = structs.replace(files_for(stored), concept_overrides=concept_overrides(context))
     if files.concept_overrides and files.vocabulary is None:
         raise InputError("Concept overrides need a vocabulary to look their concepts up in.")
     return files

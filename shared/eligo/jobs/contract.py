@@ -12,12 +12,13 @@ A stage that raises `EligoError` fails the job with that message. Any other exce
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
-from msgspec import Meta
+from msgspec import Meta, field
 
+from eligo.core.records import Record
 from eligo.core.settings import Settings
 from eligo.documents.document import Document
 from eligo.formats.options import ReadOptions
@@ -35,8 +36,7 @@ Split = Annotated[
 ]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class JobKind:
+class JobKind(Record, frozen=True, kw_only=True):
     """How a kind is asked for: `POST /v1/jobs/{route}`, with `"task": task` where kinds share a route.
 
     A request's body holds the fields of `options` (a frozen dataclass whose fields may be
@@ -72,8 +72,7 @@ class Resource:
     artifact: str
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Record, frozen=True):
     """One call of a stage. `payload` is small JSON: large things go in by the digest that `Context.save` gave."""
 
     stage: str
@@ -84,8 +83,7 @@ class Step:
     queue: Queue | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Outcome:
+class Outcome(Record, frozen=True, kw_only=True):
     """What a step leaves behind.
 
     `then` plans phases: the steps of one run in parallel, once every step of the earlier phases has finished.
@@ -102,8 +100,7 @@ class Outcome:
     summary: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class StoredCorrections:
+class StoredCorrections(Record, frozen=True):
     """Those of one trial, as JSON in the format of any release, with who last changed them and when."""
 
     changes: Mapping[str, Any]
@@ -145,8 +142,7 @@ class JobResult(Protocol):
         """The documents that the job annotated, with people's corrections or without."""
 
 
-@dataclass(frozen=True, slots=True)
-class ResultFormat:
+class ResultFormat(Record, frozen=True):
     """`render` gets the result and the kind's `view` (or None). It may raise `EligoError` before its first chunk.
 
     `offered` says from a job's options and summary whether its page lists the format.

@@ -3,15 +3,15 @@
 import io
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
+
+from eligo.core.records import Record
 
 _BATCH = 1000
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class InlineDocuments:
+class InlineDocuments(Record, frozen=True, kw_only=True):
     jsonl: bytes
     # As one array with sorted keys, for the request's digest.
     sorted_json: bytes

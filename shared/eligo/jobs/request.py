@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.formats.options import ReadOptions
 from eligo.jobs.contract import JobKind, WithCorrections
 from eligo.jobs.inline import InlineDocuments
@@ -40,8 +41,7 @@ class Origin:
 SOURCE_FIELDS = frozenset(field.name for part in (Origin, ReadOptions) for field in fields(part))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Source:
+class Source(Record, frozen=True, kw_only=True):
     documents: InlineDocuments | None
     datasets: tuple[str, ...]
     job: str | None
@@ -64,8 +64,7 @@ class Naming:
     ] = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class JobRequest:
+class JobRequest(Record, frozen=True, kw_only=True):
     kind_name: str
     kind: JobKind
     options: dict[str, Any]

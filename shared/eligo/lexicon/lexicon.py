@@ -2,8 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.documents.criterion import Term
 from eligo.documents.entity import Entity
 from eligo.lexicon.dictionary import Dictionary
@@ -13,8 +13,7 @@ from eligo.lexicon.preference import choose_terms
 from eligo.lexicon.words import split_words
 
 
-@dataclass(frozen=True, slots=True)
-class Lexicon:
+class Lexicon(Record, frozen=True):
     """`version` changes with the terms and with the rules."""
 
     version: str

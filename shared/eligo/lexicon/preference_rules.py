@@ -2,10 +2,10 @@
 
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from eligo.core.records import Record
 from eligo.lexicon.index import Sense
 from eligo.lexicon.semantic_types import DATA, SEMANTIC_TYPES, is_a
 from eligo.lexicon.words import key_of
@@ -13,8 +13,7 @@ from eligo.lexicon.words import key_of
 RULES_FILE = DATA / "rules.toml"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ContextRule:
+class ContextRule(Record, frozen=True, kw_only=True):
     name: str
     types: frozenset[str]
     choose: str
@@ -24,8 +23,7 @@ class ContextRule:
     after: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class EntityRule:
+class EntityRule(Record, frozen=True, kw_only=True):
     default: str
     types: frozenset[str]
     concepts: frozenset[str]

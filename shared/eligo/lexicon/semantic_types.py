@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from eligo.core.records import Record
 from eligo.documents.criterion import Term
 
 DATA = Path(__file__).with_name("data")
@@ -14,8 +14,7 @@ SYMBOL = "Symbol"
 UNIT = "Unit"
 
 
-@dataclass(frozen=True, slots=True)
-class SemanticType:
+class SemanticType(Record, frozen=True):
     id: str
     tree_number: str
     group: str

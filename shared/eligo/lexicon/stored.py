@@ -7,10 +7,10 @@ its id, its semantic types (joined by commas), its name and each of its synonyms
 import gzip
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.lexicon.semantic_types import DATA
 
 BUNDLED_FILE = DATA / "open-lexicon.tsv.gz"
@@ -18,8 +18,7 @@ FORMAT_VERSION = 1
 _MAGIC = "eligo-lexicon"
 
 
-@dataclass(frozen=True, slots=True)
-class StoredConcept:
+class StoredConcept(Record, frozen=True):
     """A concept. The first of `terms` is its name. An id is `VOCABULARY:code`, or a bare UMLS CUI."""
 
     id: str

@@ -1,8 +1,10 @@
 """The words of criteria that the open vocabularies lack, or know in another sense. Small enough to stay in memory."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import field
+
+from eligo.core.records import Record
 from eligo.lexicon.index import Sense
 from eligo.lexicon.semantic_types import DATA
 from eligo.lexicon.things.thing import VOCABULARY
@@ -11,8 +13,7 @@ from eligo.lexicon.words import capitals_of, key_of
 SUPPLEMENT_FILE = DATA / "supplement.tsv"
 
 
-@dataclass(frozen=True, slots=True)
-class Supplement:
+class Supplement(Record, frozen=True):
     """Senses by key, the keys that a longer term begins with, and the type that a word's ending gives away."""
 
     senses: dict[str, tuple[Sense, ...]] = field(default_factory=dict)

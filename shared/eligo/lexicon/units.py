@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from functools import lru_cache
+
+from eligo.core.records import Record
 
 _PREFIXES = {"": 1, "k": 1e3, "d": 1e-1, "c": 1e-2, "m": 1e-3, "u": 1e-6, "n": 1e-9, "p": 1e-12, "f": 1e-15}
 _DAY = 86400
@@ -31,8 +32,7 @@ _POWER = re.compile(r"(.+?)([23]?)")
 _COUNTED = re.compile(r"\{(?:cells?|cellls|copies|beats|breaths|count)\}|1|")
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+class Unit(Record, frozen=True):
     """A number in this unit is `number * size + zero` in the base units, whose powers are `above` and `below`.
 
     The two are not cancelled, so that mg/g and mmol/mol are different kinds of quantity.

@@ -1,8 +1,8 @@
 """What a criterion's headings say of it: its topic, whom it is about, that it is allowed, or a window."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from eligo.core.records import Record
 from eligo.documents.document import Document
 from eligo.documents.quantities import Window
 from eligo.documents.scope import Subject
@@ -24,8 +24,7 @@ _CANDIDATES = frozenset({"patient", "patients", "recipient", "recipients", "subj
 _LONGEST = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Headings:
+class Headings(Record, frozen=True):
     """`topic` holds the words of the nearest heading. `timed` is the nearest one that states a window."""
 
     topic: frozenset[str] = frozenset()

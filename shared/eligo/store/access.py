@@ -1,12 +1,11 @@
 """Who is asking, and which rows they may see."""
 
-from dataclasses import dataclass
-
 from sqlalchemy import ColumnElement, Table, true
 
+from eligo.core.records import Record
 
-@dataclass(frozen=True, slots=True)
-class Caller:
+
+class Caller(Record, frozen=True):
     name: str
     admin: bool = False
 

@@ -6,11 +6,11 @@ stands, which is why a step that ran twice is stored once.
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from sqlalchemy import Connection, Row, bindparam, exists, select, update
 
+from eligo.core.records import Record
 from eligo.jobs.contract import MOST_LISTED, Outcome, Resource
 from eligo.store import artifacts
 from eligo.store.catalog import add_resource
@@ -47,8 +47,7 @@ class ClaimLost(BaseException):
     """The job was cancelled or deleted, or the step went to another worker. No stage should catch it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Loss:
+class Loss(Record, frozen=True):
     """Why an attempt came to nothing. Only a `death` can be the fault of a document: the rest are the machine's."""
 
     cause: str
@@ -61,8 +60,7 @@ SILENT = Loss("its worker stopped answering")
 HANDED_BACK = Loss("its worker was stopped", strike=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Record, frozen=True):
     """It is `fleeting` if its job is to be deleted when a command ends, and so will be shown on no page."""
 
     job: str
@@ -149,10 +147,8 @@ def finish_step(
     rows = index_rows(claim.job, outcome.searchable, output, profiled=not claim.fleeting) if output else {}
     with database.write() as sql:
         # The rows are most of the work, so they go in before the job is locked, and out again if the claim is lost.
-        if (
-            rows and sql.execute(_STANDING, claim.parameters).first() is None
-        ):  # A later attempt may have stored its own.
-            raise ClaimLost
+        if rows and sql.execute(_STANDING, claim.parameters).first() is None:
+            raise ClaimLost  # A later attempt may have stored its own.
         write_rows(sql, rows)
         job = lock_job(sql, claim.job)
         step = sql.execute(_FINISH, {**claim.parameters, "output": output}).first()

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 
 from eligo.core.errors import NotFoundError
+from eligo.core.records import Record
 from eligo.documents.document import Document
 from eligo.formats import jsonl
 from eligo.jobs.contract import StoredCorrections
@@ -22,8 +22,7 @@ from eligo.store.tables import Now, corrections, reviews, trials
 _LONGEST_QUOTE = 200
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class HistoryEntry:
+class HistoryEntry(Record, frozen=True, kw_only=True):
     """One entry of a job's history. `start` is the offset of the criterion that says `text`.
 
     Putting the corrections `old` back in the place of `new` undoes it.
@@ -114,4 +113,4 @@ def _stored(sql: Connection, job_id: str, **equal: int) -> dict[int, StoredCorre
 
 
 def _event(row: Row[Any]) -> HistoryEntry:
-    return HistoryEntry(**{field.name: getattr(row, field.name) for field in fields(HistoryEntry)})
+    return HistoryEntry(**{name: getattr(row, name) for name in HistoryEntry.__struct_fields__})

@@ -1,11 +1,11 @@
 """Uploaded files. They are only stored here; reading one is a job's step."""
 
-from dataclasses import dataclass, fields
 from typing import BinaryIO
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from eligo.core.errors import NotFoundError
+from eligo.core.records import Record
 from eligo.store import artifacts
 from eligo.store.access import Caller
 from eligo.store.database import Database, new_id
@@ -17,8 +17,7 @@ from eligo.store.tables import Now, datasets
 FOR_A_FORM = "upload"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dataset:
+class Dataset(Record, frozen=True, kw_only=True):
     id: str
     owner: str
     name: str
@@ -27,7 +26,7 @@ class Dataset:
     created_at: float
 
 
-_READY = select(*(datasets.c[field.name] for field in fields(Dataset))).where(datasets.c.ready)
+_READY = select(*datasets.c[Dataset.__struct_fields__]).where(datasets.c.ready)
 
 
 def add_dataset(database: Database, caller: Caller, name: str, stream: BinaryIO, *, prefix: str = "dataset") -> Dataset:

@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields
 from typing import Any, TypedDict
 
 import msgspec
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from eligo.core.errors import BacklogError, ConflictError, NotFoundError
+from eligo.core.records import Record
 from eligo.jobs.contract import Resource
 from eligo.store.access import Caller
 from eligo.store.database import Database
@@ -37,8 +37,7 @@ class Fault(TypedDict):
     columns: list[str]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Job:
+class Job(Record, frozen=True, kw_only=True):
     """`seconds` is how long it has run, without the waits between a stop and a retry."""
 
     id: str
@@ -72,7 +71,7 @@ _DONE_IN_RUNNING_STEPS = (
     .scalar_subquery()
 )
 _ALL = select(
-    *(jobs.c[field.name] for field in fields(Job) if field.name not in ("done", "seconds")),
+    *(jobs.c[name] for name in Job.__struct_fields__ if name not in ("done", "seconds")),
     SECONDS_RUN.label("seconds"),
     (jobs.c.done + _DONE_IN_RUNNING_STEPS).label("done"),
 ).where(jobs.c.state != DELETED)

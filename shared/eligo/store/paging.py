@@ -1,21 +1,20 @@
 """Lists, newest first, a page at a time."""
 
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import Connection, Select, Table, func, select
 
+from eligo.core.records import Record
+
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True, slots=True)
-class Paging:
+class Paging(Record, frozen=True):
     limit: int = 50
     offset: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Page(Generic[Item]):
+class Page(Record, Generic[Item], frozen=True):
     items: list[Item]
     total: int
 

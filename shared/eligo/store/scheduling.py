@@ -9,12 +9,12 @@ import logging
 import os
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
 from eligo.core.logs import logging_for
+from eligo.core.records import Record
 from eligo.jobs.contract import Step
 from eligo.store.tables import Now, callbacks, job_needs, jobs, steps, workers
 
@@ -51,8 +51,7 @@ _QUEUE = (
 )
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Dispatch:
+class Dispatch(Record, frozen=True, order=True):
     step: int
     queue: str
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import msgspec
@@ -10,6 +10,7 @@ from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from eligo.core.errors import BacklogError, ConflictError, InputError, NotFoundError
+from eligo.core.records import Record
 from eligo.jobs.contract import Resource, Step, WithCorrections
 from eligo.jobs.request import LONGEST_TITLE, JobRequest, Source
 from eligo.store import artifacts
@@ -29,8 +30,7 @@ _LONGEST_NAME = 80
 INLINE_FILE = "documents.jsonl"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class StoredSource:
+class StoredSource(Record, frozen=True, kw_only=True):
     """A source as the ledger keeps it. `files` are pairs of name and digest."""
 
     files: tuple[tuple[str, str], ...] = ()

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 
 # A number, a word, or a sign that changes a criterion's meaning. "10mg" is two words, "3xULN" three, and "HbA1c" one.
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|x(?=[A-Z]{2})|[^\W\d_](?:[^\W_]|[\u0300-\u036f])*|[<>]=?|[%+≤≥]")
@@ -15,8 +15,7 @@ _LONGEST_WORD = 100
 _MOST_WORDS = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
+class Phrase(Record, frozen=True):
     """Words that follow one another. With `prefix`, the last need only begin a word."""
 
     words: tuple[str, ...]

@@ -17,6 +17,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import structs
+
 from eligo.cli.main import prepare_process
 from eligo.core.errors import OutOfTime
 from eligo.core.settings import Settings
@@ -157,7 +159,7 @@ def _take_steps(database: Database, job_id: str, fleeting: bool, between_steps: 
             between_steps(len(waiting))
             claims = (claim_step(database, step, _worker_name(os.getpid())) for step in waiting)
             if claim := next(filter(None, claims), None):
-                run_step(database, replace(claim, fleeting=fleeting))
+                run_step(database, structs.replace(claim, fleeting=fleeting))
             else:
                 time.sleep(0.05)
 

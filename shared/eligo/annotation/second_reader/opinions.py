@@ -1,8 +1,8 @@
 """What the pipeline gets from a second reader. It is apart, so that a run without one imports no more than this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.documents.criterion import Reader
 from eligo.meaning.reading.settling import Settled
 
@@ -12,8 +12,7 @@ Answers = dict[str, str]
 _NUMBERS_NAMED = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Opinion:
+class Opinion(Record, frozen=True):
     """The reading that stands after the model was asked, and who wrote each line's form.
 
     `trouble` says why the model's is not part of it.

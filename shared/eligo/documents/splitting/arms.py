@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.core.regexes import regex
 from eligo.documents.splitting import cues
 from eligo.documents.splitting.words import (
@@ -57,8 +57,7 @@ _NAMES_PEOPLE = PEOPLE | AGE_GROUPS | GROUPS | (ROLES - {"control", "relative"})
 _NAMES_NO_ARM = BOILERPLATE | TOPICS | VISITS
 
 
-@dataclass(frozen=True, slots=True)
-class Arm:
+class Arm(Record, frozen=True):
     """No `name` means everyone. An arm that is not `certain` ("for MRI", "Patients") counts only beside another."""
 
     name: str | None

@@ -1,9 +1,9 @@
 """The parts of a text that hold no criteria in force: a protocol's other chapters, and superseded versions."""
 
 import re
-from dataclasses import dataclass
 from itertools import accumulate
 
+from eligo.core.records import Record
 from eligo.core.regexes import regex
 from eligo.documents.span import Span
 from eligo.documents.splitting.layout import plain_layout
@@ -29,8 +29,7 @@ _LONE_RETURN = regex(r"\r(?!\n)")
 _MOST_NAMED = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
+class Excerpt(Record, frozen=True):
     """`text` is as long as the whole, with line ends in place of what is passed over. `notes` say what that is."""
 
     text: str

@@ -1,8 +1,8 @@
 """Lists written along one line: "(1) bleeding; (2) cirrhosis"."""
 
 import re
-from dataclasses import dataclass
 
+from eligo.core.records import Record
 from eligo.documents.splitting.markers import BULLETS, Marker, read_marker
 from eligo.documents.splitting.words import DANGLING, MODIFIERS
 
@@ -23,8 +23,7 @@ _AFTER_STOP = re.compile(r"\. ?- [A-Z]")
 _PLAIN_BULLETS = ("-", "*", "·", "∙")
 
 
-@dataclass(frozen=True, slots=True)
-class InlineMarker:
+class InlineMarker(Record, frozen=True):
     start: int
     end: int
     marker: Marker

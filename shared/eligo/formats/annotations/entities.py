@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.documents.cleaning import clean, clean_text
 from eligo.documents.entity import Entity
 from eligo.formats.annotations.offset_checks import check_count
@@ -24,8 +25,7 @@ _MOST_QUOTED = 5
 UNPLACED = re.compile(r": ([0-9]+) of [0-9]+ entities have no offsets and are not in the text")
 
 
-@dataclass(frozen=True, slots=True)
-class PlacedEntities:
+class PlacedEntities(Record, frozen=True):
     entities: tuple[Entity, ...]
     warnings: tuple[str, ...]
 

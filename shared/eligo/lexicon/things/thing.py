@@ -1,6 +1,6 @@
 """One thing that trials talk about."""
 
-from dataclasses import dataclass
+from eligo.core.records import Record
 
 VOCABULARY = "ELIGO"
 # The types of thing that a mention of each type of entity may name, the likeliest first.
@@ -17,8 +17,7 @@ TYPES = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Thing:
+class Thing(Record, frozen=True, kw_only=True):
     """Its `id` is `ELIGO:` and its name if the table has it, else MeSH's or Mondo's. `type` is an entity type.
 
     `parents` are ids. `standard_names` find it in an OMOP vocabulary, and `codes` are ICD-10-CM's, each with all below.

@@ -4,11 +4,11 @@ import ast
 import math
 import re
 import warnings
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from eligo.core.errors import InputError
+from eligo.core.records import Record
 from eligo.core.regexes import regex
 from eligo.meaning.forms.quoting import Finder, Quote
 from eligo.meaning.forms.types import (
@@ -39,8 +39,7 @@ _BOUND = regex(rf"([<>]=?|[≤≥]){_NUMBER}{_LIMIT}", re.ASCII)
 _INTERVAL = regex(rf"([\[(]){_NUMBER},{_NUMBER}([\])]){_LIMIT}", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class FormLabel:
+class FormLabel(Record, frozen=True):
     """What a labeller wrote: the forms that the English equally allows, and the things that ask nothing."""
 
     forms: tuple[Form, ...]
@@ -97,8 +96,7 @@ def _finite(number: str | float) -> float:
     return float(number)
 
 
-@dataclass(frozen=True, slots=True)
-class _Parser:
+class _Parser(Record, frozen=True):
     passage: Passage
     line: int | None
     finder: Finder
