@@ -66,12 +66,13 @@ def _keys(phrases: Iterable[str]) -> frozenset[str]:
 
 def _types(patterns: Iterable[str]) -> frozenset[str]:
     """`T103+` stands for T103 and every type below it."""
-    named = [(SEMANTIC_TYPES[pattern.removesuffix("+")].id, pattern.endswith("+")) for pattern in patterns]
-    return frozenset(
-        type_id
-        for type_id in SEMANTIC_TYPES
-        if any(type_id == root or (with_subtypes and is_a(type_id, root)) for root, with_subtypes in named)
-    )
+    return frozenset(type_id for pattern in patterns for type_id in _named(pattern))
+
+
+@cache
+def _named(pattern: str) -> list[str]:
+    root = SEMANTIC_TYPES[pattern.removesuffix("+")].id
+    return [type_id for type_id in SEMANTIC_TYPES if is_a(type_id, root)] if pattern.endswith("+") else [root]
 
 
 def _context_rule(rule: dict[str, Any]) -> ContextRule:

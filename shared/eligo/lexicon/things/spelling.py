@@ -89,9 +89,9 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
                 shortened[idle] = short, [_quoted(short), *(_without(idle, found) for found in variants)]
             short, keys = shortened[idle]
             # A condition called "endocrine" is no endocrine therapy, but a name alone may well be a measurement's.
-            index = telling if entity_type in (types[0], "Measurement") or short != text else whole
+            more = telling if entity_type in (types[0], "Measurement") or short != text else {}
             for key in keys:
-                thing = table().get(index.get((entity_type, key), ""))
+                thing = table().get(whole.get((entity_type, key)) or more.get((entity_type, key), ""))
                 if thing and specimen in (None, thing.specimen):
                     return thing
     return None
@@ -103,7 +103,7 @@ def _indexes() -> tuple[Index, Index]:
 
 
 def _indexed() -> tuple[Index, Index]:
-    """By whole spellings, and the same without their idle words."""
+    """By whole spellings, and by those that are shorter without their idle words."""
     whole: Index = {}
     for thing in table().values():
         for key in keys_of(thing):
@@ -112,7 +112,7 @@ def _indexed() -> tuple[Index, Index]:
     for thing in table().values():
         for name in thing.standard_names if thing.type != "Drug" else ():
             whole.setdefault((thing.type, wording.joined(_words(name))), thing.id)
-    telling = dict(whole)
+    telling: Index = {}
     for (entity_type, key), thing_id in whole.items():
         shorter = "" if key.startswith('"') else _without(_IDLE[entity_type], key.split())
         # "pregnancy" is no pregnancy test, nor "T" a T-score.
