@@ -14,7 +14,7 @@ from eligo.core.limits import DEFAULT_LIMITS, Limits
 from eligo.core.logs import failure_site
 from eligo.core.settings import Settings
 from eligo.documents.cleaning import CleanText
-from eligo.documents.criterion import Criterion, Reader, Term
+from eligo.documents.criterion import Criterion, Reader, make_term
 from eligo.documents.document import Document
 from eligo.documents.entity import Entity, Relation
 from eligo.documents.splitting import split
@@ -131,13 +131,14 @@ def _unannotated(document: Document) -> Document:
 def _placed_criterion(
     criterion: Criterion, line: AnnotatedLine, text: CleanText, confidence: float, reader: Reader
 ) -> Criterion:
-    terms = tuple(
-        Term(start=text.starts[t.start], end=text.ends[t.end - 1], semantic_type=t.semantic_type, concept=t.concept)
+    starts, ends = text.starts, text.ends
+    terms = [
+        make_term(start=starts[t.start], end=ends[t.end - 1], semantic_type=t.semantic_type, concept=t.concept)
         for t in line.terms
-    )
+    ]
     return revised(
         criterion,
-        terms=terms,
+        terms=tuple(terms),
         type_frequencies=frequencies(terms),
         categories=line.categories,
         confidence=confidence,

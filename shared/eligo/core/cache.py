@@ -3,17 +3,19 @@
 import errno
 import hashlib
 import json
+import os
 import shutil
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from eligo.core.errors import EligoError
 from eligo.core.locks import locked
+from eligo.core.records import Record
 
 Value = TypeVar("Value")
 
@@ -24,7 +26,7 @@ _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _NOT_WRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EEXIST, errno.ENOSPC)
 
 
-class _Stamp(NamedTuple):
+class _Stamp(Record, frozen=True):
     inode: int
     size: int
     modified_ns: int
@@ -141,7 +143,7 @@ def _is_whole(folder: Path) -> bool:
 
 def _stamp(file: Path) -> _Stamp | None:
     try:
-        status = file.stat()
+        status = os.stat(file)  # noqa: PTH116
     except OSError:
         return None
     return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -1,11 +1,12 @@
 """For the frozen dataclasses that `eligo.api` hands out. Users subclass and pickle those, so they cannot be records."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 Frozen = TypeVar("Frozen")
+Fields = ParamSpec("Fields")
 
 
 def revised(original: Frozen, /, **changes: Any) -> Frozen:
@@ -18,18 +19,34 @@ def revised(original: Frozen, /, **changes: Any) -> Frozen:
     return copy
 
 
+def maker(kind: Callable[Fields, Frozen]) -> Callable[Fields, Frozen]:
+    """As calling the class with keywords, for those made by the thousand. It knows no factory or `__post_init__`."""
+    own = fields(cast(type, kind))
+    steps = [*(f"made.{field.name} = {field.name}" for field in own), "made.__class__ = Kind"]
+    make = _written(cast(type, kind), ", ".join(["*", *(field.name for field in own)]), steps)
+    make.__kwdefaults__ = {field.name: field.default for field in own if field.default is not MISSING}
+    return make
+
+
 @cache
 def _thawing(kind: type) -> Callable[[Any], Any]:
-    """Copies into a subclass whose fields can be assigned. A frozen class needs a slow call to set each one.
+    return _written(kind, "original", [f"made.{field.name} = original.{field.name}" for field in fields(kind)])
 
-    The function is written out field by field, as `dataclasses` writes its own.
+
+def _written(kind: type, parameters: str, steps: Sequence[str]) -> Callable[..., Any]:
+    """A function that fills in a subclass whose fields can be assigned. A frozen class needs a slow call for each.
+
+    It is written out field by field, as `dataclasses` writes its own.
     """
     thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-    names: dict[str, Any] = {"new": object.__new__, "Thawed": type(f"Thawed{kind.__name__}", (kind,), thawed)}
-    assignments = "".join(f"copy.{field.name} = original.{field.name}; " for field in fields(kind))
-    exec(f"def thaw(original): copy = new(Thawed); {assignments}return copy", names)
-    thaw: Callable[[Any], Any] = names["thaw"]
-    return thaw
+    names: dict[str, Any] = {
+        "new": object.__new__,
+        "Kind": kind,
+        "Thawed": type(f"Thawed{kind.__name__}", (kind,), thawed),
+    }
+    exec(f"def make({parameters}): made = new(Thawed); {'; '.join(steps)}; return made", names)
+    make: Callable[..., Any] = names["make"]
+    return make
 
 
 def restore(instance: Any, values: Sequence[Any]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from eligo.core.frozen import restore
+from eligo.core.frozen import maker, restore
 from eligo.documents.logic import Logic
 from eligo.documents.quantities import Count, Dose, Duration, Result, Value, Window
 from eligo.documents.scope import Exemption, Plan, Proviso
@@ -22,6 +22,9 @@ class Term:
     end: int
     semantic_type: str
     concept: str | None = None
+
+
+make_term = maker(Term)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

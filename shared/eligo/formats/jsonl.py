@@ -18,7 +18,8 @@ def encode(document: Document) -> bytes:
     if not line.isascii():
         # Legal in JSON, but `str.splitlines` and many editors end a line at them.
         for separator in "\x85\u2028\u2029":
-            line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
+            if separator.encode()[-1] in line:  # One byte is far quicker to look for.
+                line = line.replace(separator.encode(), b"\\u%04x" % ord(separator))
     return line + b"\n"
 
 

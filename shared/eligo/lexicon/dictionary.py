@@ -20,7 +20,8 @@ _NO_WORD = re.compile(r"[^AEIOUY]{3}|.{4,}", re.IGNORECASE)
 
 class Dictionary:
     def __init__(self, index: Index, approximate: ApproximateIndex, supplement: Supplement) -> None:
-        self._index = index
+        # A supplement's term is mostly its own name, which has just been looked up.
+        self._indexed = lru_cache(4)(index.find)
         self._supplement = supplement
         self.is_bundled = bool(supplement.senses)
         self.find = lru_cache(_CACHED_KEYS)(self._find)
@@ -49,9 +50,11 @@ class Dictionary:
         return ()
 
     def _find(self, key: str) -> IndexHit:
-        indexed = self._index.find(key)
-        senses = tuple(Sense(s.concept, s.name, RULES.ranked(s.types), s.capitals) for s in indexed.senses)
-        senses = RULES.ranked_senses(senses) if not key.startswith(RULES.lead_ins) else ()
+        indexed = self._indexed(key)
+        senses: tuple[Sense, ...] = ()
+        if indexed.senses and not key.startswith(RULES.lead_ins):
+            ranked = [Sense(s.concept, s.name, RULES.ranked(s.types), s.capitals) for s in indexed.senses]
+            senses = RULES.ranked_senses(tuple(ranked))
         if own := self._supplement.senses.get(key):
             own = tuple(map(self._with_open_concept, own))
             senses = own + _in_lower_case(own, senses) if all(sense.capitals for sense in own) else own
@@ -60,7 +63,7 @@ class Dictionary:
     def _with_open_concept(self, sense: Sense) -> Sense:
         """A supplement's term takes the open vocabularies' id, if they know its name as the same kind of thing."""
         groups = {SEMANTIC_TYPES[type_id].group for type_id in sense.types}
-        for known in as_written(self._index.find(key_of(sense.name)).senses, sense.name):
+        for known in as_written(self._indexed(key_of(sense.name)).senses, sense.name):
             if any(SEMANTIC_TYPES[type_id].group in groups for type_id in known.types):
                 return sense._replace(concept=known.concept, name=known.name)
         return sense

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from eligo.core.frozen import revised
+from eligo.core.frozen import maker, revised
 from eligo.documents.criterion import Term
 from eligo.documents.entity import Concept, Entity
 from eligo.lexicon.dictionary import Dictionary, as_written
@@ -16,24 +16,38 @@ from eligo.lexicon.words import form_of, key_of, written_words
 
 _MOST_CONCEPTS = 3
 _BROADER_SCORE = 0.6
+_make_concept = maker(Concept)
 
 Inside = Sequence[tuple[Term, TermMatch]]
 
 
 def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictionary) -> Entity:
     """`found` holds the criterion's terms that lie inside the entity."""
-    rule = RULES.entities.get(entity.type.lower(), RULES.entities["*"])
+    rule = _rule_for(entity.type)
     if not rule.concepts:
         return revised(entity, semantic_type=rule.default)
 
-    mention = " ".join(text[start:end] for start, end in entity.spans)
+    mention = " ".join([text[start:end] for start, end in entity.spans])
     senses, score, in_context = _senses(mention, rule, found, dictionary)
+    semantic_type, concepts = _meaning(mention, entity.type, tuple(senses), score, in_context, dictionary.is_bundled)
+    return revised(entity, semantic_type=semantic_type, concepts=entity.concepts or concepts)
+
+
+def _rule_for(entity_type: str) -> EntityRule:
+    return RULES.entities.get(entity_type.lower()) or RULES.entities["*"]
+
+
+@lru_cache(10_000)
+def _meaning(
+    mention: str, entity_type: str, senses: tuple[Sense, ...], score: float, in_context: str, is_bundled: bool
+) -> tuple[str | None, tuple[Concept, ...]]:
+    rule = _rule_for(entity_type)
     types = [in_context, *(type_id for sense in senses for type_id in sense.types)]
     semantic_type = next((type_id for type_id in types if type_id in rule.types), rule.default)
     concepts = list({sense.concept: _concept(sense, score) for sense in senses if sense.concept and score}.values())
-    if dictionary.is_bundled:
-        concepts = _with_thing(mention, entity.type, concepts)
-    return revised(entity, semantic_type=semantic_type, concepts=entity.concepts or tuple(concepts[:_MOST_CONCEPTS]))
+    if is_bundled:
+        concepts = _with_thing(mention, entity_type, concepts)
+    return semantic_type, tuple(concepts[:_MOST_CONCEPTS])
 
 
 def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list[Concept]:
@@ -47,13 +61,12 @@ def _with_thing(mention: str, entity_type: str, concepts: list[Concept]) -> list
     return [concept for concept in concepts if not is_vague(concept.name)]
 
 
-@lru_cache(10_000)
 def _thing(mention: str, entity_type: str) -> Concept | None:
     for words in (mention, *widened(mention)):
         if thing := spelt(words, entity_type):
             match = "broader" if words != mention else "name" if key_of(words) == key_of(thing.name) else "synonym"
             score = round(min(len(words) / len(mention), _BROADER_SCORE), 3) if match == "broader" else 1.0
-            return Concept(
+            return _make_concept(
                 id=thing.id, name=thing.name, vocabulary=VOCABULARY, domain=thing.type, score=score, match=match
             )
     return None
@@ -92,4 +105,4 @@ def _senses(mention: str, rule: EntityRule, found: Inside, dictionary: Dictionar
 
 def _concept(sense: Sense, score: float) -> Concept:
     vocabulary, _, _code = sense.concept.rpartition(":")
-    return Concept(id=sense.concept, name=sense.name, vocabulary=vocabulary or "UMLS", score=round(score, 3))
+    return _make_concept(id=sense.concept, name=sense.name, vocabulary=vocabulary or "UMLS", score=round(score, 3))

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from eligo.core.records import Record
 from eligo.lexicon.stored import StoredConcept
 from eligo.lexicon.words import capitals_of, key_of
 
@@ -26,7 +27,7 @@ class Sense(NamedTuple):
     capitals: str = ""
 
 
-class IndexHit(NamedTuple):
+class IndexHit(Record, frozen=True):
     """A key's senses, best first, and whether a longer term begins with its words."""
 
     senses: tuple[Sense, ...]
@@ -68,6 +69,7 @@ class Index:
         address = f"{(folder / _FILE).resolve().as_uri()}?immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+        self._database.execute(f"PRAGMA mmap_size = {_CACHE_KILOBYTES * 1024}")
         self._lock = threading.Lock()
 
     def find(self, key: str) -> IndexHit:
@@ -77,10 +79,10 @@ class Index:
             rows = self._database.execute(query, (key, f"{key}!")).fetchall()
         if not rows or rows[0][0] != key:
             return IndexHit((), bool(rows))
-        cells = (line.split("\t") for line in sorted(rows[0][1].split("\n")))
-        senses = (
-            Sense(concept, name, tuple(types.split(",")), capitals) for _, concept, name, types, capitals in cells
-        )
+        senses = []
+        for line in sorted(rows[0][1].split("\n")):
+            _, concept, name, types, capitals = line.split("\t")
+            senses.append(Sense(concept, name, tuple(types.split(",")), capitals))
         return IndexHit(tuple(senses), len(rows) > 1)
 
     def shortest_keys(self, at_least: int, limit: int) -> Iterator[str]:

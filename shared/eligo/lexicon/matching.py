@@ -73,12 +73,12 @@ def _longest_term(text: str, words: Sequence[Word], first: int, dictionary: Dict
     longest = None
     stop = first + 1
     while True:
-        senses, continues = dictionary.find(key)
-        if senses and not _inside_a_name(text, words, stop):
-            senses = as_written(senses, text[start : words[stop - 1].end])
+        hit = dictionary.find(key)
+        if hit.senses and not _inside_a_name(text, words, stop):
+            senses = as_written(hit.senses, text[start : words[stop - 1].end])
             if senses and (stop > first + 1 or _stands_alone(text, words, first, senses)):
                 longest = TermMatch(first, stop, senses)
-        if not continues or stop == len(words):
+        if not hit.continues or stop == len(words):
             break
         key = f"{key} {words[stop].form}"
         stop += 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from eligo.documents.criterion import Term
+from eligo.documents.criterion import Term, make_term
 from eligo.lexicon.index import Sense
 from eligo.lexicon.matching import TermMatch
 from eligo.lexicon.preference_rules import RULES, ContextRule
@@ -16,6 +16,7 @@ _VOLUMES = frozenset(map(key_of, RULES.quantities["volumes"]))
 _REACH = 5
 _BETWEEN = frozenset({SYMBOL, "T059", "T080", "T081", "T169", "T034"})
 _TIME = "T079"
+_CHANGEABLE = frozenset(type_id for rule in RULES.context for type_id in rule.types)
 
 
 def choose_terms(words: Sequence[Word], matches: Sequence[TermMatch]) -> tuple[Term, ...]:
@@ -24,12 +25,12 @@ def choose_terms(words: Sequence[Word], matches: Sequence[TermMatch]) -> tuple[T
     for position, match in enumerate(matches):
         sense = match.senses[0]
         type_id = sense.types[0]
-        for rule, chosen in _rules_for(match.senses):
+        for rule, chosen in _rules_for(match.senses) if type_id in _CHANGEABLE else ():
             if _applies(rule, words, matches, position):
                 sense, type_id = chosen, rule.choose
                 break
         start, end = words[match.first].start, words[match.stop - 1].end
-        terms.append(Term(start=start, end=end, semantic_type=type_id, concept=sense.concept or None))
+        terms.append(make_term(start=start, end=end, semantic_type=type_id, concept=sense.concept or None))
     return tuple(terms)
 
 

@@ -1,6 +1,5 @@
 """The 127 types of the UMLS Semantic Network, the three that criteria need besides, and a criterion's type vector."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -47,6 +46,5 @@ def is_a(type_id: str, ancestor: str) -> bool:
 
 def frequencies(terms: Iterable[Term]) -> dict[str, float]:
     """Each semantic type's share of the terms. The shares add up to 1; without terms there are none."""
-    counts = Counter(term.semantic_type for term in terms)
-    total = counts.total()
-    return {type_id: count / total for type_id, count in sorted(counts.items())}
+    types = [term.semantic_type for term in terms]
+    return {type_id: types.count(type_id) / len(types) for type_id in sorted(set(types))}

@@ -4,11 +4,12 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 
 _FILE = "hint_rows.msgpack"
 _PARTS = 8192
-_PART = msgpack.Decoder(dict[str, int])
+# A part holds each word between two bytes that UTF-8 never has, and then its row in digits.
+_BEFORE, _AFTER = b"\xfe", b"\xff"
 
 
 def rows_of(words: Sequence[str]) -> dict[str, int]:
@@ -17,19 +18,18 @@ def rows_of(words: Sequence[str]) -> dict[str, int]:
 
 
 def write_hint_rows(words: Sequence[str], folder: Path) -> None:
-    parts: list[dict[str, int]] = [{} for _ in range(_PARTS)]
+    parts = [b""] * _PARTS
     for word, row in rows_of(words).items():
-        parts[_part_of(word)][word] = row
+        spelt = word.encode()
+        parts[zlib.crc32(spelt) % _PARTS] += _BEFORE + spelt + _AFTER + b"%d" % row
     (folder / _FILE).write_bytes(msgpack.encode(parts))
 
 
 class StoredHintRows:
     def __init__(self, folder: Path) -> None:
-        self._parts = msgpack.decode((folder / _FILE).read_bytes(), type=list[Raw])
+        self._parts = msgpack.decode((folder / _FILE).read_bytes(), type=list[bytes])
 
     def get(self, word: str, default: int) -> int:
-        return _PART.decode(self._parts[_part_of(word)]).get(word, default)
-
-
-def _part_of(word: str) -> int:
-    return zlib.crc32(word.encode()) % _PARTS
+        spelt = word.encode()
+        _, found, rest = self._parts[zlib.crc32(spelt) % _PARTS].partition(_BEFORE + spelt + _AFTER)
+        return int(rest.partition(_BEFORE)[0]) if found else default

@@ -1,5 +1,7 @@
 """A linear model over word pieces and their pairs. It knows the rare categories' key words better than the encoder."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from eligo.tagger.encoding import Floats, Indices
@@ -10,8 +12,9 @@ BUCKETS = 1 << 16
 def ngram_features(pieces: Indices) -> Indices:
     """The buckets of a text's pieces and pairs of pieces, each once. The two markers are among them."""
     half = BUCKETS // 2
-    pairs = (pieces[:-1] * 1_000_003 + pieces[1:]) * 40_503 >> 4
-    return np.array(sorted({*(pieces % half).tolist(), *(pairs % half + half).tolist()}), dtype=np.int64)
+    ids = pieces.tolist()
+    pairs = {((one * 1_000_003 + other) * 40_503 >> 4) % half + half for one, other in pairwise(ids)}
+    return np.array(sorted(pairs.union([piece % half for piece in ids])), dtype=np.int64)
 
 
 def ngram_scores(weights: np.ndarray, pieces: Indices) -> Floats:

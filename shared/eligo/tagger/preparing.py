@@ -14,7 +14,7 @@ from eligo.tagger.hint_rows import write_hint_rows
 from eligo.tagger.tagger import open_session
 
 # Raise it with any change in what a prepared folder holds.
-_LAYOUT = 2
+_LAYOUT = 3
 
 
 def runtime_key() -> str:

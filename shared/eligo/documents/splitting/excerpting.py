@@ -1,6 +1,7 @@
 """The parts of a text that hold no criteria in force: a protocol's other chapters, and superseded versions."""
 
 import re
+from functools import lru_cache
 from itertools import accumulate
 
 from eligo.core.records import Record
@@ -36,6 +37,7 @@ class Excerpt(Record, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+@lru_cache(1)  # The splitter asks for the text, and then the annotator for the notes.
 def excerpt(text: str) -> Excerpt:
     lower = text.lower()
     if "clusion" not in lower and "eligib" not in lower:

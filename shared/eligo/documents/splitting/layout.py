@@ -1,6 +1,7 @@
 """Line breaks and markers in other spellings, as text has them when it comes from a web page, a form or a database."""
 
 import re
+from functools import lru_cache
 
 from eligo.core.regexes import regex
 
@@ -19,6 +20,7 @@ _MARKER = regex(
 )
 
 
+@lru_cache(1)  # A text's excerpt is mostly the text itself.
 def plain_layout(text: str) -> str:
     """`text` with the usual line breaks and markers. It keeps its length, so offsets into it hold for `text`."""
     if "\n" not in text.strip() and "\r" not in text.strip():

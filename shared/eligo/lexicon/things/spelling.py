@@ -20,7 +20,7 @@ _LEADING = re.compile(rf"{NARROWING},? (?!or |and |to )", re.IGNORECASE)
 # The tagger may leave a closing bracket out, or take one in.
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)(?:[)\]]|$)|[)\]]")
 _SHORT_FORM = re.compile(r"[\w/+-]*[A-Z][\w/+-]*[A-Z0-9][\w/+-]*|[A-Z][a-z]{1,2}")
-_LETTERS_THEN_NUMBER = re.compile(r"(?<=[A-Za-z]{2})[- ](?=\d)")
+_LETTERS_THEN_NUMBER = re.compile(r"[- ](?=\d)(?<=[A-Za-z]{2}.)")
 _PREFIX = re.compile(r"\b(anti|non|pre|post|co|gastro|cardio|immuno)[- ]", re.IGNORECASE)
 _AS_WRITTEN_UP_TO = 2
 
@@ -73,13 +73,16 @@ def _repeats(inside: str | None, before: str, types: Sequence[str]) -> bool:
 
 
 def _spelt(text: str, types: Sequence[str]) -> Thing | None:
-    whole, telling = _indexes()
+    whole, telling, known = _indexes()
     variants = [_words(variant) for variant in _variants(text)]
     keys = [_quoted(text), *map(wording.joined, variants)]
     for entity_type in types:
-        if thing_id := next((whole[entity_type, key] for key in keys if (entity_type, key) in whole), None):
-            return table()[thing_id]
+        for key in keys:
+            if thing_id := whole.get((entity_type, key)):
+                return table()[thing_id]
     written = [(word, _forms(word)) for word in text.split()]
+    if not (any(map(known.issuperset, variants)) or all(forms <= known for _, forms in written)):
+        return None
     present = frozenset().union(*variants, *(forms for _, forms in written))
     shortened: dict[frozenset[str], tuple[str, list[str]]] = {}
     for entity_type in types:
@@ -98,12 +101,12 @@ def _spelt(text: str, types: Sequence[str]) -> Thing | None:
 
 
 @cache
-def _indexes() -> tuple[Index, Index]:
-    return prepared("spellings", _indexed, tuple[Index, Index])
+def _indexes() -> tuple[Index, Index, frozenset[str]]:
+    return prepared("spellings", _indexed, tuple[Index, Index, frozenset[str]])
 
 
-def _indexed() -> tuple[Index, Index]:
-    """By whole spellings, and by those that are shorter without their idle words."""
+def _indexed() -> tuple[Index, Index, frozenset[str]]:
+    """By whole spellings, and by those that are shorter without their idle words; and all words, the idle ones too."""
     whole: Index = {}
     for thing in table().values():
         for key in keys_of(thing):
@@ -118,12 +121,13 @@ def _indexed() -> tuple[Index, Index]:
         # "pregnancy" is no pregnancy test, nor "T" a T-score.
         if len(shorter) > _AS_WRITTEN_UP_TO and not any((other, shorter) in whole for other in TYPES[None]):
             telling.setdefault((entity_type, shorter), thing_id)
-    return whole, telling
+    said = (_forms(word) if key[0] == '"' else {word} for _, key in whole for word in key.strip('"').split())
+    return whole, telling, frozenset().union(*said, *_IDLE.values())
 
 
 def _variants(text: str) -> list[str]:
     """The text, and the same closed up: "HER-2" as "HER2", "anti-viral" as "antiviral"."""
-    closed = _PREFIX.sub(r"\1", _LETTERS_THEN_NUMBER.sub("", text))
+    closed = _PREFIX.sub(lambda prefix: prefix[1], _LETTERS_THEN_NUMBER.sub("", text))
     return [text] if closed == text else [text, closed]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from eligo.core.frozen import maker
 from eligo.documents.logic import Logic, Reason
 from eligo.documents.scope import Proviso
 from eligo.documents.span import Span
@@ -9,6 +10,8 @@ from eligo.meaning.fields.attributes import Attributes
 from eligo.meaning.fields.scene import Scene, extent, ids
 from eligo.meaning.forms.types import TRUE, Age, Ask, AtLeast, Form, Has, If, Item, Not, OfSex, Phrase, Unsure
 from eligo.meaning.vocabulary.cues import SEXES
+
+_logic = maker(Logic)
 
 
 class LogicBuilder:
@@ -22,30 +25,30 @@ class LogicBuilder:
     def build(self, form: Form, proviso: Proviso | None = None) -> Logic:
         """`proviso` says whom the numbers in `form` are for."""
         match form:
+            case Has():
+                return self._has(form, proviso)
             case AtLeast(k, forms):
                 children = tuple(self.build(inner, proviso) for inner in forms)
                 if form.all or k == 1:
-                    return Logic(op="true" if not forms else "and" if form.all else "or", children=children)
-                return Logic(op="at_least", k=k, children=children)
+                    return _logic(op="true" if not forms else "and" if form.all else "or", children=children)
+                return _logic(op="at_least", k=k, children=children)
             case Not(inner):
-                return Logic(op="not", children=(self.build(inner, proviso),))
+                return _logic(op="not", children=(self.build(inner, proviso),))
             case If():
                 return self._conditional(form, proviso)
             case Unsure(inner):
                 # Its numbers are still said of their entities, though nothing is tested.
                 self.build(inner, proviso)
-                return Logic(op="text", reason="unclear", span=self._whole())
-            case Has():
-                return self._has(form, proviso)
+                return _logic(op="text", reason="unclear", span=self._whole())
             case Age():
                 value, entity, span = self._attributes.age(form, proviso)
-                return Logic(op="has", entity=entity.id if entity else None, value=value, span=self._source(span))
+                return _logic(op="has", entity=entity.id if entity else None, value=value, span=self._source(span))
             case OfSex(sex):
-                return Logic(op="sex", sex=sex, span=self._sex_word(sex))
+                return _logic(op="sex", sex=sex, span=self._sex_word(sex))
             case Ask(words):
-                return Logic(op="text", reason=self._reason(words), span=self._source(extent(words)))
+                return _logic(op="text", reason=self._reason(words), span=self._source(extent(words)))
             case Item():
-                return Logic(op="criterion", criterion=self._criterion_of(form))
+                return _logic(op="criterion", criterion=self._criterion_of(form))
 
     def _source(self, span: Span) -> Span | None:
         return self._scene.source(span) if span[0] < span[1] else None
@@ -70,13 +73,13 @@ class LogicBuilder:
             form.then, None if form == self._scene.forms[self._index] and form.otherwise == TRUE else proviso
         )
         otherwise = () if form.otherwise == TRUE else (self.build(form.otherwise, outer),)
-        return Logic(op="if", children=(test, then, *otherwise))
+        return _logic(op="if", children=(test, then, *otherwise))
 
     def _has(self, leaf: Has, proviso: Proviso | None) -> Logic:
         entity = self._scene.entity_of(leaf)
         washout = self._attributes.time(leaf, proviso)
         restricting = [*self._beyond(leaf.name, entity.spans), *(span for phrase in leaf.only for span in phrase)]
-        return Logic(
+        return _logic(
             op="has" if washout is None else "recent",
             entity=entity.id,
             value=self._attributes.value(leaf, proviso),

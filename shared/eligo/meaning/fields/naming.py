@@ -49,6 +49,8 @@ def name_things(
     """
     tested = [place for form in forms for place in places(form)]
     had = [(place.leaf, place.unsure) for place in tested if isinstance(place.leaf, Has)]
+    if not had:
+        return {}, list(entities)
     applied = {thing_of(leaf) for leaf, unsure in had if not unsure}
     quoted = {(part, phrase) for place in tested for part, phrase in phrases(place.leaf)}
     valued = {leaf.name for leaf, _ in had if leaf.value}
@@ -73,8 +75,14 @@ def _stands_for(entity: Entity, name: Phrase, like: float, quoted: Iterable[tupl
     """It is more like this name than like any other phrase of the form, and takes in no other thing or exception."""
     if entity.type in DESCRIBING:
         return False
+    start, end = entity.start, entity.end
     for part, phrase in quoted:
-        if phrase != name and (shared := overlap(entity.spans, phrase)):
+        if (
+            phrase[0][0] < end
+            and start < phrase[-1][1]
+            and phrase != name
+            and (shared := overlap(entity.spans, phrase))
+        ):
             swallowed = part in ("name", "but") and shared > overlap(name, phrase) and shared == length(phrase)
             if swallowed or likeness(entity.spans, phrase) >= like:
                 return False

@@ -70,6 +70,8 @@ def _of_leaf(scene: Scene, place: Place, entity: Entity) -> Role:
 
 def _quoted(scene: Scene, entity: Entity, quotation: Quotation) -> Role:
     place, role = quotation.place, _of_leaf(scene, quotation.place, entity)
+    if not (scene.passage.cues or quotation.part == "but"):
+        return role
     allowing = scene.cues(entity.start, ALLOWANCES)
     if quotation.part == "but":
         narrows = role == "required" and isinstance(place.leaf, Has) and not place.leaf.value and not allowing

@@ -30,19 +30,19 @@ _JSON = json.JSONEncoder(ensure_ascii=False)
 def print_form(form: Form, passage: Passage, line: int | None = None) -> str:
     """Words that stand several times are numbered only if they would otherwise be mistaken for each other."""
     named, text = leaves(form), passage.text
+    said = {phrase: quoted(text, phrase) for leaf in named for _, phrase in phrases(leaf)}
     finder = Finder(passage, line, (words for leaf in named for words in _strings(leaf, text)))
 
     def numbered(phrase: Phrase) -> str:
-        words = quoted(text, phrase)
+        words = said[phrase]
         starts = [place[0][0] for place in finder.places(words)]
         if len(starts) < 2 or phrase[0][0] not in starts:
             return _string(words)
         return f"nth({_string(words)}, {starts.index(phrase[0][0]) + 1})"
 
-    repeated = any(len(finder.places(quoted(text, phrase))) > 1 for leaf in named for _, phrase in phrases(leaf))
-    if repeated and not all(_is_found(leaf, finder, text) for leaf in named):
+    if any(map(finder.is_repeated, said.values())) and not all(_is_found(leaf, finder, text) for leaf in named):
         return _printed(form, numbered)
-    return _printed(form, lambda phrase: _string(quoted(text, phrase)))
+    return _printed(form, lambda phrase: _string(said[phrase]))
 
 
 def _strings(leaf: Leaf, text: str) -> Iterator[str]:

@@ -56,6 +56,12 @@ class Finder:
             self._known[words] = found
         return self._known[words]
 
+    def is_repeated(self, words: str) -> bool:
+        """Most quotes are soon seen to stand once, even as a part of a word."""
+        plain = fold(" ".join(words.split()))
+        once = GAP not in words and self._folded.find(plain) == self._folded.rfind(plain)
+        return not once and len(self.places(words)) > 1
+
     def _spans(self, part: str, start: int) -> Iterator[Span]:
         text = self._folded
         while part and (start := text.find(part, start)) >= 0:

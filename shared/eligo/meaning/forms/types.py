@@ -174,6 +174,8 @@ def rewrite(form: Form, change: Callable[[Leaf], Form | None]) -> Form:
 
 
 def _rewritten(form: Form, change: Callable[[Leaf], Form | None]) -> Form | None:
+    if isinstance(form, Has):
+        return change(form)
     match form:
         case Not(inner):
             return (changed := _rewritten(inner, change)) and negation(changed)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ WEIGHTS = {
 DOUBTS = tuple(WEIGHTS)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ConfidenceCurve:
     """A chance that falls as doubts mount: its log odds are `bias` less `slope` times the log of their weighted sum."""
 
@@ -44,8 +45,12 @@ class ConfidenceCurve:
     bias: float = 0.0
     slope: float = 1.0
 
+    @cached_property
+    def _in_order(self) -> np.ndarray:
+        return np.array([self.weights.get(name, 0) for name in DOUBTS])
+
     def chance(self, doubts: Floats) -> float:
-        total = self.floor + float(doubts @ np.array([self.weights.get(name, 0) for name in DOUBTS]))
+        total = self.floor + float(doubts.dot(self._in_order))
         return 1 / (1 + math.exp(self.slope * math.log(total) - self.bias))
 
 

@@ -1,6 +1,7 @@
 """From the network's scores to a form for each line of a passage, with the doubts that there are about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import Protocol
 
 import numpy as np
@@ -22,6 +23,8 @@ from eligo.meaning.reading.layout import (
     WORD_ANSWERS,
     Floats,
     Indices,
+    all_within_reach,
+    onward_pair_rows,
     pair_rows,
     within_reach,
     word_settings,
@@ -32,7 +35,13 @@ MOST_WORDS = 1500
 MOST_LEAVES = 100
 # Scored in one call, which bounds its memory.
 _MOST_PAIRS = 4096
-_COLUMNS = np.cumsum([0, *WORD_ANSWERS.values()]).tolist()
+
+
+def _slices(sizes: Iterable[int]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))]
+
+
+_COLUMNS = dict(zip(WORD_ANSWERS, _slices(WORD_ANSWERS.values()), strict=True))
 
 
 class PassageLogits(Protocol):
@@ -71,7 +80,15 @@ def _softmax(logits: Floats) -> Floats:
 
 def decode_each(passages: Sequence[tuple[Passage, PassageLogits]]) -> list[Guess | None]:
     """None for a passage with too many leaves. Stage by stage, as one runs far faster while it is in the CPU cache."""
-    readings = [_Reading(passage, scores) for passage, scores in passages]
+    if not passages:
+        return []
+    logits = np.concatenate([scores.words for _, scores in passages])
+    answers = {name: _softmax(logits[:, own]) for name, own in _COLUMNS.items()}
+    rows = _slices(len(passage.words) for passage, _ in passages)
+    readings = [
+        _Reading(passage, scores, {name: chances[own] for name, chances in answers.items()})
+        for (passage, scores), own in zip(passages, rows, strict=True)
+    ]
     for stage in (_Reading.choose_anchors, _Reading.score_numbers, _Reading.find_leaves):
         for reading in readings:
             stage(reading)
@@ -85,10 +102,8 @@ def decode_each(passages: Sequence[tuple[Passage, PassageLogits]]) -> list[Guess
 class _Reading:
     """One passage on its way through the stages, each of which fills in what the next need."""
 
-    def __init__(self, passage: Passage, scores: PassageLogits) -> None:
-        self._passage, self._scores = passage, scores
-        columns = zip(WORD_ANSWERS, _COLUMNS, _COLUMNS[1:], strict=False)
-        self._words = {name: _softmax(scores.words[:, first:stop]) for name, first, stop in columns}
+    def __init__(self, passage: Passage, scores: PassageLogits, words: dict[str, Floats]) -> None:
+        self._passage, self._scores, self._words = passage, scores, words
         self._settings, self._doubts = word_settings(passage), Doubts(passage)
         self._anchors: list[Anchor] = []
         self._leaves: list[Signed] = []
@@ -103,6 +118,9 @@ class _Reading:
 
     def _parts(self, anchors: Indices) -> Floats:
         words = len(self._settings)
+        if all_within_reach(self._settings) and len(anchors) * words <= _MOST_PAIRS:
+            pairs = pair_rows(self._settings, anchors, np.arange(words))
+            return _softmax(self._scores.parts(anchors, pairs)).reshape(len(anchors), words, len(PARTS))
         parts = np.zeros((len(anchors), len(PARTS), words), dtype=np.float32).transpose(0, 2, 1)  # See `_softmax`.
         parts[:, :, 0] = 1
         together = max(1, _MOST_PAIRS // words)
@@ -135,8 +153,7 @@ class _Reading:
     def score_joins(self) -> None:
         if self._found:
             spots = np.array([each.spot for each in self._found])
-            pairs = pair_rows(self._settings, spots[:, 0], spots[:, 0])
-            self._pairs = pairs.compress(pairs[:, 0] <= pairs[:, 1], axis=0)
+            self._pairs = onward_pair_rows(self._settings, spots[:, 0])
             self._signs, self._joins = self._scores.joins(spots, self._pairs)
 
     def join(self) -> None:

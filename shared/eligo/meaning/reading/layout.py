@@ -115,16 +115,32 @@ def pair_rows(settings: Indices, sources: Sequence[int] | Indices, targets: Sequ
     It holds their indexes, the first and the last word of the stretch between, its length, and what parts the two.
     """
     one, other = np.asarray(sources, dtype=np.int64)[:, None], np.asarray(targets, dtype=np.int64)
-    line, parent, sentence, bracket = settings.take(one, axis=0).transpose(2, 0, 1)
-    its_line, its_parent, its_sentence, its_bracket = settings.take(other, axis=0).T
     rows = np.empty((6, len(one), len(other)), dtype=np.int64)
     rows[0], rows[1] = np.arange(len(one))[:, None], np.arange(len(other))
-    rows[2], rows[3] = np.minimum(one, other), np.maximum(one, other)
+    np.minimum(one, other, out=rows[2])
+    np.maximum(one, other, out=rows[3])
     rows[4] = _DISTANCE_OF.take(other - (one - _FAR), mode="clip")
-    rows[5] = (sentence != its_sentence) * 2 + (bracket != its_bracket)
-    if settings[-1, 0]:  # Not all words are on the first line.
-        rows[5] += (line != its_line) * (4 - 2 * ((line == its_parent) | (parent == its_line)))
+    line, parent, sentence, bracket = settings[:, 0], settings[:, 1], settings[:, 2], settings[:, 3]
+    rows[5] = bracket[one] != bracket[other]
+    if sentence[-1]:  # Not all words are in the first sentence.
+        rows[5] += (sentence[one] != sentence[other]) * 2
+    if line[-1]:
+        nested = (line[one] == parent[other]) | (parent[one] == line[other])
+        rows[5] += (line[one] != line[other]) * (4 - 2 * nested)
     return rows.reshape(6, -1).T.copy()
+
+
+def onward_pair_rows(settings: Indices, words: Indices) -> Indices:
+    """The `pair_rows` of each word with itself and with those listed after it."""
+    if len(words) == 1:
+        return np.array([[0, 0, words[0], words[0], 0, 0]], dtype=np.int64)
+    pairs = pair_rows(settings, words, words)
+    return pairs.compress(pairs[:, 0] <= pairs[:, 1], axis=0)
+
+
+def all_within_reach(settings: Indices) -> bool:
+    """Whether the passage is one line, and too short for `within_reach` to leave a pair out."""
+    return bool(not settings[-1, 0] and len(settings) <= _REACH[1])
 
 
 def within_reach(pairs: Indices) -> Indices:

@@ -36,7 +36,7 @@ def settle(passage: Passage, guess: Guess | None, trust: Trust) -> Settled:
     forms, confidences = list(guess.forms), []
     for index, own in enumerate(guess.doubts):
         nested = [other for other, line in enumerate(passage.lines) if index in line.path]
-        confidences.append(trust.exact.chance(guess.doubts[nested].sum(0)))
+        confidences.append(trust.exact.chance(guess.doubts[nested].sum(0) if len(nested) > 1 else own))
         if forms[index] != TRUE and not trust.applies(own):
             forms[index] = Unsure(forms[index])
     if passage.section == "unknown":
