@@ -3,7 +3,6 @@
 import errno
 import hashlib
 import json
-import os
 import shutil
 import time
 from collections.abc import Callable, Iterable
@@ -143,7 +142,7 @@ def _is_whole(folder: Path) -> bool:
 
 def _stamp(file: Path) -> _Stamp | None:
     try:
-        status = os.stat(file)  # noqa: PTH116
+        status = file.stat()
     except OSError:
         return None
     return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

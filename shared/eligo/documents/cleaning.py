@@ -60,6 +60,8 @@ class CleanText(Record, frozen=True):
 
     def from_source(self, start: int, end: int) -> Span:
         """The stretch of `text` that the source's offsets touch."""
+        if isinstance(same := self.starts, range) and same.start <= start < end <= same.stop:
+            return start - same.start, end - same.start
         return bisect_right(self.ends, start), bisect_left(self.starts, end)
 
 

@@ -40,11 +40,14 @@ _UNIT_STARTS = _first_words(*_LISTS["units"], "%")
 _UNIT_STARTS_AFTER_A_NUMBER = (
     _first_words(*_LISTS["units_after_a_number"], "/", "m²", "mm³", "cm²", "cm³") | _UNIT_STARTS
 )
+_ALL_STARTS = _NUMBER_WORDS | _SYMBOL_STARTS | _UNIT_STARTS_AFTER_A_NUMBER
 
 
 def quantity_at(text: str, word: Word, after_number: bool) -> tuple[str, int] | None:
     """The type and the end of the numeral, symbol or unit that starts at a word."""
     start, form = word.start, word.form
+    if form not in _ALL_STARTS and form.isalpha():
+        return None
     if form in _NUMBER_WORDS:
         return NUMERAL, word.end
     if form[0].isdecimal() and (found := _NUMBER.match(text, start)):

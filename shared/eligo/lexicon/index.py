@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +17,7 @@ MOST_WORDS = 12
 _FILE = "terms.sqlite"
 _REPORT_EVERY = 100_000
 _CACHE_KILOBYTES = 24_000
+_SIEVE_BYTES_FOR_A_KEY = 3
 
 
 class Sense(NamedTuple):
@@ -32,6 +34,9 @@ class IndexHit(Record, frozen=True):
 
     senses: tuple[Sense, ...]
     continues: bool
+
+
+_NOTHING = IndexHit((), False)
 
 
 def build_index(entries: Iterable[StoredConcept], folder: Path, progress: Callable[[str], None]) -> None:
@@ -64,15 +69,25 @@ def _rows(entries: Iterable[StoredConcept], progress: Callable[[str], None]) -> 
                 yield key, "\t".join((rank, entry.id, entry.terms[0], ",".join(entry.types), capitals))
 
 
+def _place_in(sieve: bytes | bytearray, key: str) -> tuple[int, int]:
+    checksum = zlib.crc32(key.encode())
+    return (checksum >> 3) % len(sieve), 1 << (checksum & 7)
+
+
 class Index:
-    def __init__(self, folder: Path) -> None:
+    """Most words in a row begin no term. A `sieve`, as `make_sieve` gives it, says so of nearly all without a query."""
+
+    def __init__(self, folder: Path, sieve: bytes = b"\xff") -> None:
+        self._sieve = sieve
         address = f"{(folder / _FILE).resolve().as_uri()}?immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
-        self._database.execute(f"PRAGMA mmap_size = {_CACHE_KILOBYTES * 1024}")
         self._lock = threading.Lock()
 
     def find(self, key: str) -> IndexHit:
+        byte, bit = _place_in(self._sieve, key)
+        if not self._sieve[byte] & bit:
+            return _NOTHING
         # "!" is the character after the space, so the range holds the key and the terms that go on from it.
         query = "SELECT key, senses FROM terms WHERE key >= ? AND key < ? LIMIT 2"
         with self._lock:
@@ -84,6 +99,17 @@ class Index:
             _, concept, name, types, capitals = line.split("\t")
             senses.append(Sense(concept, name, tuple(types.split(",")), capitals))
         return IndexHit(tuple(senses), len(rows) > 1)
+
+    def make_sieve(self) -> bytes:
+        """A bit is set for each key and for each of its beginnings."""
+        (count,) = self._database.execute("SELECT count(*) FROM terms").fetchone()
+        sieve = bytearray(_SIEVE_BYTES_FOR_A_KEY * count + 1)
+        for (key,) in self._database.execute("SELECT key FROM terms"):
+            while key:
+                byte, bit = _place_in(sieve, key)
+                sieve[byte] |= bit
+                key = key.rpartition(" ")[0]
+        return bytes(sieve)
 
     def shortest_keys(self, at_least: int, limit: int) -> Iterator[str]:
         """Keys of `at_least` characters, those of the fewest words first."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from eligo.core.cache import digest_of, ensure
+from eligo.core.cache import digest_of, ensure, kept
 from eligo.lexicon.approximate import ApproximateIndex, build_approximate_index
 from eligo.lexicon.dictionary import Dictionary
 from eligo.lexicon.index import INDEX_VERSION, Index, build_index
@@ -33,8 +33,14 @@ def load_lexicon(path: Path | None, cache: Path, progress: Callable[[str], None]
 
     folder = ensure((path.parent if path else cache / "lexicons") / f"{digest[:24]}-{INDEX_VERSION}", build)
     supplement = Supplement() if path else prepared("supplement", lambda: read_supplement(SUPPLEMENT_FILE), Supplement)
-    dictionary = Dictionary(Index(folder), ApproximateIndex(folder), supplement)
+    index = Index(folder) if path else Index(folder, kept(Path(f"{folder}-sieve"), lambda: _sieve(folder), bytes))
+    dictionary = Dictionary(index, ApproximateIndex(folder), supplement)
     return Lexicon(lexicon_version(digest, bundled=not path), dictionary)
+
+
+def _sieve(folder: Path) -> bytes:
+    with closing(Index(folder)) as index:
+        return index.make_sieve()
 
 
 def lexicon_version(digest: str, *, bundled: bool = False) -> str:

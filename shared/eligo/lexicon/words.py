@@ -42,7 +42,11 @@ class Word(Record, frozen=True):
 
 
 def split_words(text: str) -> list[Word]:
-    return [Word(found.start(), found.end(), form_of(word)) for found in _WORD.finditer(text) if (word := found[1])]
+    return [
+        Word(found.start(), found.end(), _form_of(word) if len(word) <= _LONGEST_WORD else form_of(word))
+        for found in _WORD.finditer(text)
+        if (word := found[1])
+    ]
 
 
 def written_words(text: str) -> list[str]:

@@ -2,17 +2,21 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.cleaning import CleanText, clean
 from eligo.documents.document import Document
-from eligo.documents.entity import Concept, Entity
+from eligo.documents.entity import Entity
 from eligo.documents.span import Span
 from eligo.meaning.headings import read_headings
 from eligo.meaning.passage import PassageOutline
+
+_SPANS = attrgetter("spans")
 
 
 class Family(Record, frozen=True, kw_only=True):
@@ -25,6 +29,8 @@ class Family(Record, frozen=True, kw_only=True):
 
     def to_source(self, span: Span) -> Span:
         """The document's offsets for a stretch that is not empty, and neither begins nor ends between two lines."""
+        if len(self.texts) == 1:
+            return self.texts[0].starts[span[0]], self.texts[0].ends[span[1] - 1]
         first, last = bisect_right(self.starts, span[0]) - 1, bisect_right(self.starts, span[1] - 1) - 1
         start = self.texts[first].starts[span[0] - self.starts[first]]
         return start, self.texts[last].ends[span[1] - 1 - self.starts[last]]
@@ -36,18 +42,10 @@ class Family(Record, frozen=True, kw_only=True):
     def in_passage(self, entity: Entity) -> Entity:
         """The entity of one of the criteria, with the passage's offsets and its line as its `criterion`."""
         line = bisect_right(self.criteria, entity.criterion or 0) - 1
-
-        def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-            return tuple([self.from_source(span, line) for span in spans])
-
-        return revised(
-            entity,
-            criterion=line,
-            spans=placed(entity.spans),
-            concepts=_placed(entity.concepts, placed),
-            negation_cue=entity.negation_cue and self._cue_in_passage(entity.negation_cue),
-            subject_cue=entity.subject_cue and self._cue_in_passage(entity.subject_cue),
-        )
+        placed = revised(entity, criterion=line, spans=tuple([self.from_source(span, line) for span in entity.spans]))
+        if _has_evidence(entity):
+            return _with_evidence(placed, partial(self.from_source, line=line), self._cue_in_passage)
+        return placed
 
     def _cue_in_passage(self, cue: Span) -> Span | None:
         """A cue may stand on another line than its entity or, once a criterion has been split, on none of these."""
@@ -56,27 +54,24 @@ class Family(Record, frozen=True, kw_only=True):
 
     def in_source(self, entity: Entity, source: str, **changes: Any) -> Entity:
         """The reverse of `in_passage`."""
-
-        def placed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-            return tuple(map(self.to_source, spans))
-
-        spans = placed(entity.spans)
-        return revised(
-            entity,
-            criterion=self.criteria[entity.criterion or 0],
-            spans=spans,
-            text=" ".join([source[start:end] for start, end in spans]),
-            concepts=_placed(entity.concepts, placed),
-            negation_cue=entity.negation_cue and self.to_source(entity.negation_cue),
-            subject_cue=entity.subject_cue and self.to_source(entity.subject_cue),
-            **changes,
-        )
+        spans = tuple([self.to_source(span) for span in entity.spans])
+        text = " ".join([source[start:end] for start, end in spans])
+        placed = revised(entity, criterion=self.criteria[entity.criterion or 0], spans=spans, text=text, **changes)
+        return _with_evidence(placed, self.to_source, self.to_source) if _has_evidence(entity) else placed
 
 
-def _placed(
-    concepts: tuple[Concept, ...], placed: Callable[[tuple[Span, ...]], tuple[Span, ...]]
-) -> tuple[Concept, ...]:
-    return concepts and tuple([revised(c, spans=placed(c.spans)) if c.spans else c for c in concepts])
+def _has_evidence(entity: Entity) -> bool:
+    """Whether it has offsets besides its own, as few do."""
+    return bool(entity.negation_cue or entity.subject_cue or any(map(_SPANS, entity.concepts)))
+
+
+def _with_evidence(entity: Entity, words: Callable[[Span], Span], cue: Callable[[Span], Span | None]) -> Entity:
+    return revised(
+        entity,
+        concepts=tuple([revised(c, spans=tuple(map(words, c.spans))) if c.spans else c for c in entity.concepts]),
+        negation_cue=entity.negation_cue and cue(entity.negation_cue),
+        subject_cue=entity.subject_cue and cue(entity.subject_cue),
+    )
 
 
 def families_of(document: Document) -> list[Family]:

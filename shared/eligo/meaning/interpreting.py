@@ -9,7 +9,7 @@ from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
-from eligo.documents.entity import Relation, Role
+from eligo.documents.entity import Entity, Relation, Role
 from eligo.documents.quantities import Window
 from eligo.meaning.conflicts import find_conflicts, is_conflict
 from eligo.meaning.families import Family, families_of
@@ -57,8 +57,7 @@ def interpret(document: Document, meanings: Iterable[Meaning] | None = None, *, 
     Without `printing`, each criterion's `form` stays as it was written.
     """
     result = _Result(document, printing=printing)
-    for meaning in meanings_of(document) if meanings is None else meanings:
-        result.add(meaning)
+    result.add(meanings_of(document) if meanings is None else list(meanings))
     return result.finished()
 
 
@@ -80,7 +79,24 @@ class _Result:
         self._contradicted: set[Relation] = set()
         self._part_of = {index: criterion.part_of for index, criterion in enumerate(document.criteria)}
 
-    def add(self, meaning: Meaning) -> None:
+    def add(self, meanings: Sequence[Meaning]) -> None:
+        """Stage by stage, as one runs far faster while it is in the CPU cache."""
+        things = [self._named(meaning) for meaning in meanings]
+        scenes = [
+            Scene(meaning.family, meaning.passage, meaning.forms, entities, named)
+            for meaning, (_, entities, named) in zip(meanings, things, strict=True)
+        ]
+        allowed = [self._give_roles(scene, indexes) for scene, (indexes, _, _) in zip(scenes, things, strict=True)]
+        written = [self._written(meaning) for meaning in meanings]
+        for meaning, scene, spared, texts in zip(meanings, scenes, allowed, written, strict=True):
+            self._part_of |= dict.fromkeys(scene.family.criteria[1:])
+            for line, index in enumerate(scene.family.criteria):
+                self._criteria[index] = self._criterion(scene, line, meaning.forms[line], spared, texts[line])
+        for scene, (_, _, named) in zip(scenes, things, strict=True):
+            self._check_relations(scene, named)
+
+    def _named(self, meaning: Meaning) -> tuple[list[int], list[Entity], dict[Has, int]]:
+        """The family's entities, as their indexes in the result and as in the passage, and that of each thing."""
         family, passage = meaning.family, meaning.passage
         indexes = [at for index in family.criteria for at in self._by_criterion[index]]
         named, entities = name_things(meaning.forms, [family.in_passage(self._entities[at]) for at in indexes], passage)
@@ -88,22 +104,31 @@ class _Result:
             entities[position] = revised(entities[position], id=next(self._ids))
             indexes.append(len(self._entities))
             self._entities.append(family.in_source(entities[position], self._document.text))
-        scene = Scene(family, passage, meaning.forms, entities, named)
-        for at, entity in zip(indexes, entities, strict=True):
+        return indexes, entities, named
+
+    def _give_roles(self, scene: Scene, indexes: Sequence[int]) -> frozenset[str]:
+        """Gives the ids of the entities that are allowed."""
+        untested = [self._untested(index) for index in scene.family.criteria]
+        for at, entity in zip(indexes, scene.entities, strict=True):
             if "role" not in entity.corrected:
-                role, cue = role_of(scene, entity, untested=self._untested(family.criteria[entity.criterion or 0]))
+                role, cue = role_of(scene, entity, untested=untested[entity.criterion or 0])
                 self._entities[at] = revised(self._entities[at], role=role, role_cue=cue)
-        allowed = frozenset(self._entities[at].id for at in indexes if self._entities[at].role == "allowed")
-        self._part_of |= dict.fromkeys(family.criteria[1:])
-        for line, index in enumerate(family.criteria):
-            self._criteria[index] = self._criterion(scene, line, meaning.forms[line], allowed)
-        self._check_relations(scene, named)
+        return frozenset([self._entities[at].id for at in indexes if self._entities[at].role == "allowed"])
+
+    def _written(self, meaning: Meaning) -> list[str | None]:
+        if not self._printing:
+            return [self._criteria[index].form for index in meaning.family.criteria]
+        return [
+            "True" if form == TRUE else print_form(form, meaning.passage, at) for at, form in enumerate(meaning.forms)
+        ]
 
     def _untested(self, index: int) -> Role | None:
         criterion = self._criteria[index]
         return "allowed" if criterion.reader == "person" or read_headings(criterion.headings).allowing else None
 
-    def _criterion(self, scene: Scene, line: int, form: Form, allowed: frozenset[str]) -> Criterion:
+    def _criterion(
+        self, scene: Scene, line: int, form: Form, allowed: frozenset[str], written: str | None
+    ) -> Criterion:
         family, index = scene.family, scene.family.criteria[line]
 
         def criterion_of(item: Item) -> int:
@@ -120,9 +145,6 @@ class _Result:
         attributes = Attributes(scene, line, windows)
         builder = LogicBuilder(scene, line, attributes, criterion_of)
         logic = builder.build(scene.forms[line])
-        written = self._criteria[index].form
-        if self._printing:
-            written = "True" if form == TRUE else print_form(form, scene.passage, line)
         return revised(
             self._criteria[index],
             **attributes.fields(),

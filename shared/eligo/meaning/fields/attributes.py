@@ -18,6 +18,7 @@ from eligo.meaning.vocabulary.cues import OUTCOMES
 from eligo.meaning.vocabulary.time import AGE_WORDS
 from eligo.meaning.vocabulary.units import DAYS
 
+_NO_NUMBERS: dict[str, Any] = dict.fromkeys(("values", "windows", "durations", "counts", "doses"), ())
 _TESTS = ("Measurement", "Procedure")
 
 
@@ -209,6 +210,8 @@ class Attributes:
 
     def fields(self) -> dict[str, Any]:
         """For `Criterion`."""
+        if not (self._own or self._values or self._windows or self._durations):  # As most have no number.
+            return _NO_NUMBERS | {"results": tuple(self._results())}
         by_sort = defaultdict(list)
         for amount in self._own:
             by_sort[amount.sort].append(amount)

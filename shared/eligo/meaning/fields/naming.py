@@ -15,6 +15,8 @@ DESCRIBING = frozenset({"Value", "Temporal", "Reference_point", "Qualifier", "Mu
 
 def overlap(one: Phrase, other: Phrase) -> int:
     """In characters."""
+    if one == other and len(one) == 1:
+        return one[0][1] - one[0][0]
     if one[-1][1] <= other[0][0] or other[-1][1] <= one[0][0]:
         return 0
     shared = 0
@@ -59,7 +61,7 @@ def name_things(
     for thing in dict.fromkeys(thing_of(leaf) for leaf, _ in had):
         start, end = thing.name[0][0], thing.name[-1][1]
         near = [(at, e.spans) for at, e in enumerate(known) if e.spans[0][0] < end and start < e.spans[-1][1]]
-        touching = sorted((-like, at) for at, spans in near if (like := likeness(spans, thing.name)))
+        touching = sorted([(-like, at) for at, spans in near if (like := likeness(spans, thing.name))])
         fitting = [at for like, at in touching if _stands_for(known[at], thing.name, -like, quoted)]
         if free := [at for at in fitting if at not in named.values() and known[at].spans == known[fitting[0]].spans]:
             named[thing] = free[0]

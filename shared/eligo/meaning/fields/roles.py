@@ -29,6 +29,8 @@ def role_of(scene: Scene, entity: Entity, *, untested: Role | None = None) -> tu
         return "unclear", None
     else:
         role = _quoted(scene, entity, quotation)
+    if not scene.passage.cues:
+        return role, None
     plain = role == _SECTION_ROLES.get(scene.passage.section)
     kinds = SPARING if role == "allowed" else _STATING if plain else _TURNING
     cue = None if role == "unclear" else nearest_cue(scene, extent(entity.spans), scene.cues(entity.start, kinds))

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 from eligo.core.records import Record
 from eligo.documents.entity import Entity
@@ -35,15 +36,15 @@ class Scene:
         self.forms = [rewrite(form, self._as_named) for form in forms]
         self.places = _placed(self.forms, passage)
         self._quotations: dict[int, list[Quotation]] = defaultdict(list)
-        for place in (place for of_line in self.places for place in of_line):
+        for place in chain.from_iterable(self.places):
             for part, phrase in phrases(place.leaf):
                 for line in {passage.line_at(start) for start, _ in phrase}:
                     self._quotations[line].append(Quotation(part, phrase, place))
         self._cues: dict[int, list[Cue]] = defaultdict(list)
         for cue in passage.cues:
             self._cues[passage.sentences[cue.first]].append(cue)
-        self._things = sorted((e for e in entities if e.type not in DESCRIBING), key=lambda entity: entity.start)
-        self._starts = [entity.start for entity in self._things]
+        self._things = sorted([e for e in entities if e.type not in DESCRIBING], key=lambda e: e.spans[0][0])
+        self._starts = [entity.spans[0][0] for entity in self._things]
 
     def _as_named(self, leaf: Leaf) -> Leaf:
         """A guess at a thing that has no entity is only words."""
@@ -98,9 +99,9 @@ def _placed(forms: Sequence[Form], passage: Passage) -> list[list[Place]]:
     for line, form in enumerate(forms):
         outer = above.get(line)
         own = places(form, wanted=outer.wanted, test=outer.test, unsure=outer.unsure) if outer else places(form)
-        items = [place for place in own if isinstance(place.leaf, Item) and place.leaf.nested]
-        nested = passage.items(line) if items else []
-        above |= {nested[place.leaf.number - 1]: place for place in items if isinstance(place.leaf, Item)}
+        for place in own:
+            if isinstance(place.leaf, Item) and place.leaf.nested:
+                above[passage.items(line)[place.leaf.number - 1]] = place
         placed.append(own)
     return placed
 

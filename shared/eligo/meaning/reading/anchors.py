@@ -84,6 +84,8 @@ def _chosen(parts: Floats) -> tuple[int, ...]:
     chosen = (parts * _LEANING).argmax(1).tolist()
     if _NAME not in chosen:
         chosen[parts[:, _NAME].argmax()] = _NAME
+    if max(chosen) == _NAME:  # It has no phrase.
+        return tuple(chosen)
     doubtful = (parts[:, 0] < 1 - _BESIDE).nonzero()[0].tolist()
     for step, words in ((-1, doubtful), (1, doubtful[::-1])):
         for word in words:
@@ -117,6 +119,9 @@ def use_of(chances: Sequence[float]) -> Use:
 
 def leaves_of(anchor: Anchor, uses: Sequence[Use], passage: Passage) -> Iterator[UnsignedLeaf]:
     """`uses` has one for each amount. Several values make a leaf each, and failing that several windows do."""
+    if not uses:
+        yield UnsignedLeaf(Spot(anchor.word, anchor.word), _bare_leaf(anchor, passage))
+        return
     used: dict[str, list[Amount]] = {use: [] for use in NUMBER_USES}
     for amount, use in zip(passage.amounts, uses, strict=True):
         used[use.name].append(amount)
@@ -177,6 +182,5 @@ def _trimmed(passage: Passage, run: list[int]) -> Phrase:
         first += 1
     while first <= last and words.folded[last] in ",;:.([":
         last -= 1
-    if not any(word.isalnum() or word == "+" for word in words.folded[first : last + 1]):
-        return ()
-    return (words.span(first, last + 1),)
+    kept = words.folded[first : last + 1]
+    return (words.span(first, last + 1),) if any(map(str.isalnum, kept)) or "+" in kept else ()

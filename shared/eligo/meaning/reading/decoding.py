@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from eligo.core.records import Record
 from eligo.meaning.forms.types import Form, Has
 from eligo.meaning.passage import Passage
-from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, choose_anchors, leaves_of, use_of
+from eligo.meaning.reading.anchors import POSSIBLE, Anchor, UnsignedLeaf, Use, choose_anchors, leaves_of, use_of
 from eligo.meaning.reading.chart import ParsedForms, Signed, Splits, best_splits, chosen_joins
 from eligo.meaning.reading.doubts import Doubts
 from eligo.meaning.reading.layout import (
@@ -92,7 +92,7 @@ def decode_each(passages: Sequence[tuple[Passage, PassageLogits]]) -> list[Guess
     for stage in (_Reading.choose_anchors, _Reading.score_numbers, _Reading.find_leaves):
         for reading in readings:
             stage(reading)
-    for stage in (_Reading.score_joins, _Reading.join, _Reading.doubt):
+    for stage in (_Reading.score_joins, _Reading.join, _Reading.doubt_anchors, _Reading.doubt_text):
         for reading in readings:
             if reading.is_short:
                 stage(reading)
@@ -133,15 +133,14 @@ class _Reading:
     def score_numbers(self) -> None:
         shape = len(self._anchors), len(self._passage.amounts), len(NUMBER_USES)
         if not all(shape):
-            self._numbers = np.zeros(shape, dtype=np.float32)
+            self._uses: list[list[Use]] = [[] for _ in self._anchors]
             return
         words = np.array([anchor.word for anchor in self._anchors])
         amounts = np.array([(amount.first, amount.stop - 1) for amount in self._passage.amounts])
         logits = self._scores.numbers(words, amounts, pair_rows(self._settings, words, amounts[:, 0]))
-        self._numbers = _softmax(logits).reshape(shape)
+        self._uses = [list(map(use_of, own)) for own in _softmax(logits).reshape(shape).tolist()]
 
     def find_leaves(self) -> None:
-        self._uses = [list(map(use_of, own)) for own in self._numbers.tolist()]
         rows = zip(self._anchors, self._uses, strict=True)
         self._found = [leaf for anchor, own in rows for leaf in leaves_of(anchor, own, self._passage)]
         self._found.sort(key=lambda each: each.spot)
@@ -177,8 +176,10 @@ class _Reading:
         self._splits = best_splits(np.log(chances + 1e-6), [passage.lines[leaf.line].path for leaf in leaves])
         self._doubts.of_joins(leaves, chances, chosen_joins(self._splits, len(leaves)))
 
-    def doubt(self) -> None:
+    def doubt_anchors(self) -> None:
         self._doubts.of_anchors(self._anchors, self._words["kind"], self._uses)
+
+    def doubt_text(self) -> None:
         self._doubts.of_text(self._leaves, self._anchors, self._uses, self._words["use"])
 
     def guess(self) -> Guess:

@@ -17,6 +17,7 @@ from eligo.meaning.reading.layout import PARTS, USES, Floats
 from eligo.meaning.vocabulary.cues import ALLOWANCES, EXCEPTIONS, NEGATIONS
 
 _AGAINST = NEGATIONS | {"absent", "bar", "ban"}
+_PROVISOS = ALLOWANCES | EXCEPTIONS | {"if", "provided"}
 _SHORTEST_WORD = 4
 _PHRASES = (
     (PARTS.index("only"), "extra qualifiers", "missed qualifiers"),
@@ -114,14 +115,16 @@ class Doubts:
         passage = self._passage
         for index, line in enumerate(passage.lines):
             own = [leaf for leaf in signed if leaf.line == index and not isinstance(leaf.leaf, Ask)]
+            if not own:
+                continue
             cues = [cue for cue in passage.cues if self._lines[cue.first] in line.path and cue.first not in read]
             kinds = {cue.kind for cue in cues}
             turned = any(leaf.wanted == (passage.section == "exclusion") and not leaf.test for leaf in own)
             timed = any(isinstance(leaf.leaf, Has) and leaf.leaf.within for leaf in own)
             against = not kinds.isdisjoint(NEGATIONS if passage.section == "exclusion" else _AGAINST)
-            self._add(index, "cues", bool(own) and (against and not turned or turned and not (kinds or timed)))  # noqa: RUF021
-            self._add(index, "provisos", bool(own) and len(kinds & (ALLOWANCES | EXCEPTIONS | {"if", "provided"})))
-            self._add(index, "leaves", max(0, len(own) - 1) / 4)
+            self._add(index, "cues", not (kinds or timed) if turned else against)
+            self._add(index, "provisos", len(kinds & _PROVISOS))
+            self._add(index, "leaves", (len(own) - 1) / 4)
 
     def _of_allowances(self, signed: Sequence[Signed]) -> None:
         """A thing is tested outright, though its sentence allows something and makes no exception or condition."""

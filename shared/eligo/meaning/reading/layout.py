@@ -91,11 +91,14 @@ def word_features(passage: Passage) -> Indices:
         rows[amount.first : amount.stop, 3] = _SORT_ROWS.get(amount.sort, 0)
         ends = 1 if amount.exact else 2 if amount.low is None else 3 if amount.high is None else 4
         rows[amount.first : amount.stop, 4] = ends + 4 * bool(amount.restates)
-    rows[:, 5] = np.array(passage.brackets) >= 0
-    rows[passage.sentences, 6] = 1
+    if max(passage.brackets, default=-1) >= 0:
+        rows[:, 5] = np.array(passage.brackets) >= 0
+    for first in set(passage.sentences):
+        rows[first, 6] = 1
     for line in passage.lines:
         rows[line.first : min(line.first + 1, line.stop), 6] = 2
-        rows[line.first : line.stop, 6] += 3 * min(len(line.path) - 1, 2)
+        if depth := len(line.path) - 1:
+            rows[line.first : line.stop, 6] += 3 * min(depth, 2)
     rows += _OFFSETS
     return rows
 
