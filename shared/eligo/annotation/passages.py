@@ -10,7 +10,7 @@ from eligo.categories.builtin import GROUP_OF
 from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.criterion import CategoryScore, Criterion, Reader, Term
-from eligo.documents.entity import Entity, Relation
+from eligo.documents.entity import Entity, Relation, revised_entity
 from eligo.lexicon.semantic_types import frequencies
 from eligo.meaning.fields.naming import name_things
 from eligo.meaning.passage import Passage, PassageOutline, read_passage
@@ -107,7 +107,7 @@ def _lines(
     """Each line's text and, with offsets into that, its entities: the tagger's, and any that the forms lack."""
     lines = [(text, line.start) for (text, _), line in zip(passage.outline.lines, passage.lines, strict=True)]
     found = [
-        revised(_moved(entity, start), criterion=index) if index else entity
+        revised_entity(_moved(entity, start), criterion=index) if index else entity
         for index, (text, start) in enumerate(lines)
         for entity in tagged[text].entities
     ]
@@ -134,4 +134,6 @@ def _batches(outlines: Sequence[PassageOutline]) -> Iterator[list[PassageOutline
 
 def _moved(entity: Entity, by: int) -> Entity:
     """Its cues stay where they are, and its concepts have no spans before they are linked."""
-    return revised(entity, spans=tuple([(start + by, end + by) for start, end in entity.spans])) if by else entity
+    return (
+        revised_entity(entity, spans=tuple([(start + by, end + by) for start, end in entity.spans])) if by else entity
+    )

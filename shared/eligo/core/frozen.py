@@ -8,6 +8,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 Frozen = TypeVar("Frozen")
 Fields = ParamSpec("Fields")
 
+_FREEZE = "made.__class__ = Kind"
+
 
 def revised(original: Frozen, /, **changes: Any) -> Frozen:
     """As `dataclasses.replace`, but several times as quick, and with no call of `__post_init__`."""
@@ -22,10 +24,17 @@ def revised(original: Frozen, /, **changes: Any) -> Frozen:
 def maker(kind: Callable[Fields, Frozen]) -> Callable[Fields, Frozen]:
     """As calling the class with keywords, for those made by the thousand. It knows no factory or `__post_init__`."""
     own = fields(cast(type, kind))
-    steps = [*(f"made.{field.name} = {field.name}" for field in own), "made.__class__ = Kind"]
+    steps = [*(f"made.{field.name} = {field.name}" for field in own), _FREEZE]
     make = _written(cast(type, kind), ", ".join(["*", *(field.name for field in own)]), steps)
     make.__kwdefaults__ = {field.name: field.default for field in own if field.default is not MISSING}
     return make
+
+
+def reviser(kind: type[Frozen]) -> Callable[..., Frozen]:
+    """As `revised`, and twice as quick, for a class that is revised by the thousand."""
+    names = [field.name for field in fields(cast(type, kind))]
+    steps = [f"made.{name} = original.{name} if {name} is ... else {name}" for name in names]
+    return _written(kind, ", ".join(["original, /, *", *(f"{name}=..." for name in names)]), [*steps, _FREEZE])
 
 
 @cache

@@ -31,7 +31,7 @@ BLANK = rf"(?:{_COLOUR}|[\s\u200b\ufeff\uf020]|\\?&(?:amp;){{0,8}}(?:nbsp|ensp|e
 
 _NOISE = regex(
     rf"""
-      (?P<space>(?![\u200b\ufeff\x1b]){BLANK}++)
+      (?P<space>(?![\u200b\ufeff\x1b]|\ \w){BLANK}++)
     | (?P<invisible>(?:[\u200b\ufeff\xad]|{_COLOUR})++)
     # Each edit of a record can escape its ampersands once more.
     | \\?&(?:amp;){{0,8}}(?P<entity>[A-Za-z][A-Za-z0-9]{{1,30}}|\#[0-9]{{1,7}}|\#[xX][0-9A-Fa-f]{{1,6}});

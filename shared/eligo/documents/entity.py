@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from eligo.core.frozen import reviser
 from eligo.documents.scope import Subject
 from eligo.documents.span import Span
 
@@ -71,6 +72,9 @@ class Entity:
     @property
     def end(self) -> int:
         return self.spans[-1][1]
+
+
+revised_entity = reviser(Entity)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -20,8 +20,7 @@ _NO_WORD = re.compile(r"[^AEIOUY]{3}|.{4,}", re.IGNORECASE)
 
 class Dictionary:
     def __init__(self, index: Index, approximate: ApproximateIndex, supplement: Supplement) -> None:
-        # A supplement's term is mostly its own name, which has just been looked up.
-        self._indexed = lru_cache(4)(index.find)
+        self._index = index
         self._supplement = supplement
         self.is_bundled = bool(supplement.senses)
         self.find = lru_cache(_CACHED_KEYS)(self._find)
@@ -50,23 +49,38 @@ class Dictionary:
         return ()
 
     def _find(self, key: str) -> IndexHit:
-        indexed = self._indexed(key)
-        senses: tuple[Sense, ...] = ()
-        if indexed.senses and not key.startswith(RULES.lead_ins):
-            ranked = [Sense(s.concept, s.name, RULES.ranked(s.types), s.capitals) for s in indexed.senses]
-            senses = RULES.ranked_senses(tuple(ranked))
+        begins = key in self._supplement.beginnings
         if own := self._supplement.senses.get(key):
-            own = tuple(map(self._with_open_concept, own))
-            senses = own + _in_lower_case(own, senses) if all(sense.capitals for sense in own) else own
-        return IndexHit(senses, indexed.continues or key in self._supplement.beginnings)
+            return IndexHit(own, begins)
+        indexed = self._index.find(key)
+        return IndexHit(indexed.senses and _ranked(key, indexed.senses), begins or indexed.continues)
 
-    def _with_open_concept(self, sense: Sense) -> Sense:
-        """A supplement's term takes the open vocabularies' id, if they know its name as the same kind of thing."""
-        groups = {SEMANTIC_TYPES[type_id].group for type_id in sense.types}
-        for known in as_written(self._indexed(key_of(sense.name)).senses, sense.name):
-            if any(SEMANTIC_TYPES[type_id].group in groups for type_id in known.types):
-                return sense._replace(concept=known.concept, name=known.name)
-        return sense
+
+def merged(supplement: Supplement, index: Index) -> Supplement:
+    """The supplement as a `Dictionary` takes it: with all that the index adds to its terms."""
+    senses, beginnings = {}, set(supplement.beginnings)
+    for key, listed in supplement.senses.items():
+        indexed, own = index.find(key), tuple(_with_open_concept(sense, index) for sense in listed)
+        is_abbreviation = all(sense.capitals for sense in own)
+        senses[key] = own + _in_lower_case(own, _ranked(key, indexed.senses)) if is_abbreviation else own
+        if indexed.continues:
+            beginnings.add(key)
+    return Supplement(senses, beginnings, supplement.endings)
+
+
+def _ranked(key: str, senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
+    if key.startswith(RULES.lead_ins):
+        return ()
+    return RULES.ranked_senses(tuple([Sense(s.concept, s.name, RULES.ranked(s.types), s.capitals) for s in senses]))
+
+
+def _with_open_concept(sense: Sense, index: Index) -> Sense:
+    """A supplement's term takes the open vocabularies' id, if they know its name as the same kind of thing."""
+    groups = {SEMANTIC_TYPES[type_id].group for type_id in sense.types}
+    for known in as_written(index.find(key_of(sense.name)).senses, sense.name):
+        if any(SEMANTIC_TYPES[type_id].group in groups for type_id in known.types):
+            return sense._replace(concept=known.concept, name=known.name)
+    return sense
 
 
 def _in_lower_case(abbreviations: tuple[Sense, ...], indexed: tuple[Sense, ...]) -> tuple[Sense, ...]:

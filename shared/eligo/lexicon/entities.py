@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from eligo.core.frozen import maker, revised
 from eligo.documents.criterion import Term
-from eligo.documents.entity import Concept, Entity
+from eligo.documents.entity import Concept, Entity, revised_entity
 from eligo.lexicon.dictionary import Dictionary, as_written
 from eligo.lexicon.index import Sense
 from eligo.lexicon.matching import TermMatch
@@ -25,12 +25,12 @@ def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictio
     """`found` holds the criterion's terms that lie inside the entity."""
     rule = _rule_for(entity.type)
     if not rule.concepts:
-        return revised(entity, semantic_type=rule.default)
+        return revised_entity(entity, semantic_type=rule.default)
 
     mention = " ".join([text[start:end] for start, end in entity.spans])
     senses, score, in_context = _senses(mention, rule, found, dictionary)
     semantic_type, concepts = _meaning(mention, entity.type, tuple(senses), score, in_context, dictionary.is_bundled)
-    return revised(entity, semantic_type=semantic_type, concepts=entity.concepts or concepts)
+    return revised_entity(entity, semantic_type=semantic_type, concepts=entity.concepts or concepts)
 
 
 def _rule_for(entity_type: str) -> EntityRule:

@@ -77,16 +77,16 @@ def _place_in(sieve: bytes | bytearray, key: str) -> tuple[int, int]:
 class Index:
     """Most words in a row begin no term. A `sieve`, as `make_sieve` gives it, says so of nearly all without a query."""
 
-    def __init__(self, folder: Path, sieve: bytes = b"\xff") -> None:
-        self._sieve = sieve
+    def __init__(self, folder: Path) -> None:
+        self.sieve = b"\xff"  # Lets every key through.
         address = f"{(folder / _FILE).resolve().as_uri()}?immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         self._database.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         self._lock = threading.Lock()
 
     def find(self, key: str) -> IndexHit:
-        byte, bit = _place_in(self._sieve, key)
-        if not self._sieve[byte] & bit:
+        byte, bit = _place_in(self.sieve, key)
+        if not self.sieve[byte] & bit:
             return _NOTHING
         # "!" is the character after the space, so the range holds the key and the terms that go on from it.
         query = "SELECT key, senses FROM terms WHERE key >= ? AND key < ? LIMIT 2"

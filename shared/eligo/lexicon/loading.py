@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from eligo.core.cache import digest_of, ensure, kept
+from eligo.core.cache import digest_of, ensure
 from eligo.lexicon.approximate import ApproximateIndex, build_approximate_index
-from eligo.lexicon.dictionary import Dictionary
+from eligo.lexicon.dictionary import Dictionary, merged
 from eligo.lexicon.index import INDEX_VERSION, Index, build_index
 from eligo.lexicon.lexicon import Lexicon
 from eligo.lexicon.preference_rules import RULES_FILE
@@ -32,15 +32,13 @@ def load_lexicon(path: Path | None, cache: Path, progress: Callable[[str], None]
             build_approximate_index(index, folder)
 
     folder = ensure((path.parent if path else cache / "lexicons") / f"{digest[:24]}-{INDEX_VERSION}", build)
-    supplement = Supplement() if path else prepared("supplement", lambda: read_supplement(SUPPLEMENT_FILE), Supplement)
-    index = Index(folder) if path else Index(folder, kept(Path(f"{folder}-sieve"), lambda: _sieve(folder), bytes))
-    dictionary = Dictionary(index, ApproximateIndex(folder), supplement)
-    return Lexicon(lexicon_version(digest, bundled=not path), dictionary)
-
-
-def _sieve(folder: Path) -> bytes:
-    with closing(Index(folder)) as index:
-        return index.make_sieve()
+    version = lexicon_version(digest, bundled=not path)
+    if path:
+        return Lexicon(version, Dictionary(Index(folder), ApproximateIndex(folder), Supplement()))
+    index = Index(folder)
+    index.sieve = prepared(f"sieve-{version}", index.make_sieve, bytes)
+    supplement = prepared(f"supplement-{version}", lambda: merged(read_supplement(SUPPLEMENT_FILE), index), Supplement)
+    return Lexicon(version, Dictionary(index, ApproximateIndex(folder), supplement))
 
 
 def lexicon_version(digest: str, *, bundled: bool = False) -> str:

@@ -51,7 +51,7 @@ def _match_at(
 ) -> TermMatch | None:
     word = words[first]
     after_number = previous is not None and previous.stop == first and previous.senses is _QUANTITY[NUMERAL]
-    if not after_number and _inside_a_name(text, words, first):
+    if words[first - 1].end == word.start and not after_number and _inside_a_name(text, words, first):
         return None
     if text[word.start] in "IV" and _is_grade(text, words, first, previous):
         return TermMatch(first, first + 1, _QUANTITY[NUMERAL])

@@ -11,7 +11,7 @@ from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.cleaning import CleanText, clean
 from eligo.documents.document import Document
-from eligo.documents.entity import Entity
+from eligo.documents.entity import Entity, revised_entity
 from eligo.documents.span import Span
 from eligo.meaning.headings import read_headings
 from eligo.meaning.passage import PassageOutline
@@ -42,7 +42,9 @@ class Family(Record, frozen=True, kw_only=True):
     def in_passage(self, entity: Entity) -> Entity:
         """The entity of one of the criteria, with the passage's offsets and its line as its `criterion`."""
         line = bisect_right(self.criteria, entity.criterion or 0) - 1
-        placed = revised(entity, criterion=line, spans=tuple([self.from_source(span, line) for span in entity.spans]))
+        placed = revised_entity(
+            entity, criterion=line, spans=tuple([self.from_source(span, line) for span in entity.spans])
+        )
         if _has_evidence(entity):
             return _with_evidence(placed, partial(self.from_source, line=line), self._cue_in_passage)
         return placed
@@ -56,7 +58,9 @@ class Family(Record, frozen=True, kw_only=True):
         """The reverse of `in_passage`."""
         spans = tuple([self.to_source(span) for span in entity.spans])
         text = " ".join([source[start:end] for start, end in spans])
-        placed = revised(entity, criterion=self.criteria[entity.criterion or 0], spans=spans, text=text, **changes)
+        placed = revised_entity(
+            entity, criterion=self.criteria[entity.criterion or 0], spans=spans, text=text, **changes
+        )
         return _with_evidence(placed, self.to_source, self.to_source) if _has_evidence(entity) else placed
 
 

@@ -9,7 +9,7 @@ from eligo.core.frozen import revised
 from eligo.core.records import Record
 from eligo.documents.criterion import Criterion
 from eligo.documents.document import Document
-from eligo.documents.entity import Entity, Relation, Role
+from eligo.documents.entity import Entity, Relation, Role, revised_entity
 from eligo.documents.quantities import Window
 from eligo.meaning.conflicts import find_conflicts, is_conflict
 from eligo.meaning.families import Family, families_of
@@ -112,7 +112,7 @@ class _Result:
         for at, entity in zip(indexes, scene.entities, strict=True):
             if "role" not in entity.corrected:
                 role, cue = role_of(scene, entity, untested=untested[entity.criterion or 0])
-                self._entities[at] = revised(self._entities[at], role=role, role_cue=cue)
+                self._entities[at] = revised_entity(self._entities[at], role=role, role_cue=cue)
         return frozenset([self._entities[at].id for at in indexes if self._entities[at].role == "allowed"])
 
     def _written(self, meaning: Meaning) -> list[str | None]:

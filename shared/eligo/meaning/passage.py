@@ -44,6 +44,7 @@ class Passage(Record, frozen=True, kw_only=True, gc=True, weakref=True):
     """`text` is the lines, parted by line ends. `sentences` and `brackets` give each word the first word of its own."""
 
     outline: PassageOutline
+    section: Section
     text: str
     lines: Sequence[PassageLine]
     words: Words
@@ -51,10 +52,6 @@ class Passage(Record, frozen=True, kw_only=True, gc=True, weakref=True):
     cues: Sequence[Cue]
     sentences: Sequence[int]
     brackets: Sequence[int]
-
-    @property
-    def section(self) -> Section:
-        return self.outline.section
 
     def line_at(self, character: int) -> int:
         return bisect_right(self.lines, character, key=_START) - 1
@@ -74,7 +71,7 @@ class Passage(Record, frozen=True, kw_only=True, gc=True, weakref=True):
         return self.words.span(part.first, part.stop)
 
     def sentence_at(self, character: int) -> int:
-        return self.sentences[min(bisect_right(self.words.ends, character), len(self.sentences) - 1)]
+        return self.sentences[bisect_right(self.words.ends, character, hi=len(self.sentences) - 1)]
 
 
 _IN_USE = WeakValueDictionary[PassageOutline, Passage]()
@@ -109,6 +106,7 @@ def _read(outline: PassageOutline) -> Passage:
     sentences = [first for line in lines for first in _sentences(words, line, brackets)]
     return Passage(
         outline=outline,
+        section=outline.section,
         text=text,
         lines=lines,
         words=words,

@@ -1,14 +1,12 @@
 """Text as the network reads it: word pieces, grouped into words, cut into windows that fit the encoder."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
@@ -23,7 +21,6 @@ MAX_MENTION_WORDS = 20
 MAX_WORD_PIECES = 12
 SHAPES = 13
 _REMEMBERED_STRETCHES, _LONGEST_REMEMBERED = 16_384, 30
-_WORD_OR_SIGN = re.compile(r"[a-z0-9]+|\S")
 
 # Chia often has "=" where the registry has "≥" or "≤", and finding a value does not need its direction, so the network
 # sees one sign for all. Each replacement keeps the length, and so the offsets. Tokenizers refuse lone surrogates.
@@ -42,6 +39,10 @@ class WindowWord(NamedTuple):
     end: int
     first: int
     last: int
+
+
+# Twice as quick as calling the class.
+_window_word = partial(tuple.__new__, WindowWord)
 
 
 class EncoderWindow(Record, frozen=True, kw_only=True):
@@ -77,7 +78,6 @@ class TextEncoder:
         self._hint_rows = hint_words if isinstance(hint_words, StoredHintRows) else rows_of(hint_words)
         self._room = window_pieces - 2
         self._by_spaces = _parts_at_spaces(tokenizer)
-        self._by_whole_words = _takes_words_whole(tokenizer)
         self._remembered = lru_cache(_REMEMBERED_STRETCHES)(self._stretch)
 
     def windows(self, text: str) -> Iterator[EncoderWindow]:
@@ -101,16 +101,16 @@ class TextEncoder:
             stretch = self._remembered(part) if len(part) <= _LONGEST_REMEMBERED else self._stretch(part)
             piece = len(rows) // 3
             for start, end, first, last in stretch.words:
-                words.append(WindowWord(at + start, at + end, piece + first, piece + last))
+                words.append(_window_word((at + start, at + end, piece + first, piece + last)))
             rows += stretch.rows
             at += len(part) + 1
         return rows, words
 
     def _stretch(self, text: str) -> _Stretch:
-        pieces, offsets = self._pieces(text)
-        words = _words(text, offsets)
-        rows = [0] * (3 * len(pieces))
-        rows[::3] = pieces
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        words = _words(text, encoding.offsets)
+        rows = [0] * (3 * len(encoding))
+        rows[::3] = encoding.ids
         for start, end, first, last in words:
             written = text[start:end]
             shape = _shape(written) + (6 if start and text[start - 1] != " " else 0)
@@ -118,16 +118,6 @@ class TextEncoder:
             for piece in range(first, last + 1):
                 rows[3 * piece + 1], rows[3 * piece + 2] = shape, hint
         return _Stretch(tuple(rows), tuple(words))
-
-    def _pieces(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """Most words are one piece, which the vocabulary gives far sooner than the tokenizer."""
-        if self._by_whole_words and text.isascii() and text.isprintable():
-            found = list(_WORD_OR_SIGN.finditer(text.lower()))
-            pieces = [self.tokenizer.token_to_id(word[0]) for word in found]
-            if None not in pieces:
-                return pieces, [word.span() for word in found]
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        return encoding.ids, encoding.offsets
 
     def _reach(self, words: Sequence[WindowWord], begin: int) -> int:
         """The index after the last word that fits in a window with `words[begin]`."""
@@ -158,19 +148,6 @@ def _parts_at_spaces(tokenizer: Tokenizer) -> bool:
         isinstance(tokenizer.normalizer, BertNormalizer | None)
         and isinstance(tokenizer.pre_tokenizer, BertPreTokenizer)
         and all(token.special or (token.content.isalnum() and not (token.lstrip or token.rstrip)) for token in added)
-    )
-
-
-def _takes_words_whole(tokenizer: Tokenizer) -> bool:
-    """Whether a word of the vocabulary is that one piece in any letter case, as in an uncased BERT."""
-    return (
-        isinstance(tokenizer.normalizer, BertNormalizer)
-        and tokenizer.normalizer.lowercase
-        and isinstance(tokenizer.pre_tokenizer, BertPreTokenizer)
-        and isinstance(tokenizer.model, WordPiece)
-        and all(
-            token.special and not token.content.isalnum() for token in tokenizer.get_added_tokens_decoder().values()
-        )
     )
 
 
@@ -211,7 +188,7 @@ def _shape(word: str) -> int:
 
 def word_pieces(passage: Passage, windows: Sequence[Sequence[EncoderWindow]]) -> tuple[Indices, Indices]:
     """The first and the last piece of each of a passage's words, with the windows of its lines laid end to end."""
-    if len(windows) == len(windows[0]) == 1:
+    if len(windows) == len(windows[0]) == 1:  # Mostly the words of the two are then the same.
         window, words = windows[0][0], passage.words
         if [word.start for word in window.words] == words.starts and [word.end for word in window.words] == words.ends:
             return window.first, window.last

@@ -66,7 +66,15 @@ def candidate_pairs(mentions: int) -> tuple[Indices, Indices, Indices]:
 
 def pair_rows(rows: Indices) -> Indices:
     """For each candidate pair of `mention_rows`: source, target, places apart, and a class of the pieces between."""
-    source, target, apart = candidate_pairs(len(rows))
-    between = rows[:, 0][np.maximum(source, target)] - rows[:, 1][np.minimum(source, target)] - 1
-    distance = _DISTANCE_STEPS.searchsorted(between) + (target < source) * (DISTANCES // 2)
-    return np.array([source, target, apart, distance]).T.copy()
+    unplaced, earlier, later = _unplaced_pairs(len(rows))
+    pairs = unplaced.copy()
+    pairs[:, 3] += _DISTANCE_STEPS.searchsorted(rows[:, 0][later] - rows[:, 1][earlier] - 1)
+    return pairs
+
+
+@lru_cache(maxsize=32)
+def _unplaced_pairs(mentions: int) -> tuple[Indices, Indices, Indices]:
+    """What `pair_rows` owe to the mentions' order alone, then the earlier and the later of each pair."""
+    source, target, apart = candidate_pairs(mentions)
+    rows = np.stack([source, target, apart, (target < source) * (DISTANCES // 2)], axis=1)
+    return rows, np.minimum(source, target), np.maximum(source, target)

@@ -164,18 +164,18 @@ def _phrases(chosen: Sequence[int], passage: Passage) -> dict[str, list[tuple[in
     """The runs of words of each part. None crosses a line's end."""
     found: dict[str, list[tuple[int, int]]] = {part: [] for part in PARTS}
     for line in passage.lines:
-        if not any(chosen[line.first : line.stop]):
-            continue
-        for part, run in groupby(range(line.first, line.stop), key=chosen.__getitem__):
+        first = line.first
+        for part, run in groupby(chosen[line.first : line.stop]):
+            stop = first + len(list(run))
             if part:
-                found[PARTS[part]] += _trimmed(passage, list(run))
+                found[PARTS[part]] += _trimmed(passage, first, stop - 1)
+            first = stop
     return found
 
 
-def _trimmed(passage: Passage, run: list[int]) -> Phrase:
+def _trimmed(passage: Passage, first: int, last: int) -> Phrase:
     """The run without the punctuation at its ends, and with the rest of any word that it ends in."""
     words = passage.words
-    first, last = run[0], run[-1]
     while first <= last and words.folded[first] in ",;:.)]":
         first += 1
     if first < last and words.folded[first] == "-" and words.folded[first + 1].isalpha():
