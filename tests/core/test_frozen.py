@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from eligo.core.frozen import revised
+from eligo.core.frozen import maker, revised, reviser
 from eligo.documents.quantities import Value
 
 
@@ -22,3 +22,12 @@ def test_a_revised_copy_is_what_replace_gives(original):
 def test_only_a_field_can_be_revised():
     with pytest.raises(AttributeError):
         revised(Value(), lowest=3)
+
+
+def test_a_maker_and_a_reviser_give_what_the_class_does():
+    made = maker(Value)(start=1, low=2, unit="mg")
+    changed = reviser(Value)(made, low=3, unit=None)
+    assert (made, changed) == (Value(start=1, low=2, unit="mg"), Value(start=1, low=3))
+    for own in (made, changed):
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            own.low = 4

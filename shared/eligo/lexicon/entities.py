@@ -21,16 +21,21 @@ _make_concept = maker(Concept)
 Inside = Sequence[tuple[Term, TermMatch]]
 
 
-def describe_entity(entity: Entity, text: str, found: Inside, dictionary: Dictionary) -> Entity:
-    """`found` holds the criterion's terms that lie inside the entity."""
-    rule = _rule_for(entity.type)
-    if not rule.concepts:
-        return revised_entity(entity, semantic_type=rule.default)
-
-    mention = " ".join([text[start:end] for start, end in entity.spans])
-    senses, score, in_context = _senses(mention, rule, found, dictionary)
-    semantic_type, concepts = _meaning(mention, entity.type, tuple(senses), score, in_context, dictionary.is_bundled)
-    return revised_entity(entity, semantic_type=semantic_type, concepts=entity.concepts or concepts)
+def describe_entities(mentioned: Sequence[tuple[Entity, str, Inside]], dictionary: Dictionary) -> list[Entity]:
+    """Each comes with its criterion's text, and with those of its terms that lie inside the entity."""
+    looked_up = []
+    for entity, text, found in mentioned:
+        rule, mention = _rule_for(entity.type), " ".join([text[start:end] for start, end in entity.spans])
+        looked_up.append((mention, _senses(mention, rule, found, dictionary)) if rule.concepts else None)
+    described = []
+    for (entity, _, _), own in zip(mentioned, looked_up, strict=True):
+        if own:
+            mention, (senses, score, in_context) = own
+            type_id, concepts = _meaning(mention, entity.type, tuple(senses), score, in_context, dictionary.is_bundled)
+        else:
+            type_id, concepts = _rule_for(entity.type).default, ()
+        described.append(revised_entity(entity, semantic_type=type_id, concepts=entity.concepts or concepts))
+    return described
 
 
 def _rule_for(entity_type: str) -> EntityRule:

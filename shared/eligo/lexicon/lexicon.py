@@ -1,13 +1,14 @@
 """Semantic annotation of one criterion."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from eligo.core.records import Record
 from eligo.documents.criterion import Term
 from eligo.documents.entity import Entity
 from eligo.lexicon.dictionary import Dictionary
-from eligo.lexicon.entities import describe_entity
+from eligo.lexicon.entities import Inside, describe_entities
 from eligo.lexicon.matching import TermMatch, find_matches
 from eligo.lexicon.preference import choose_terms
 from eligo.lexicon.words import split_words
@@ -35,21 +36,22 @@ class Lexicon(Record, frozen=True):
         words = [split_words(text) for text, _ in criteria]
         matches = [find_matches(text, own, self.dictionary) for (text, _), own in zip(criteria, words, strict=True)]
         terms = list(map(choose_terms, words, matches))
-        return [
-            (own, self._described(text, entities, own, matched))
+        mentioned = [
+            each
             for (text, entities), own, matched in zip(criteria, terms, matches, strict=True)
+            for each in _with_terms(text, entities, own, matched)
         ]
+        described = iter(describe_entities(mentioned, self.dictionary))
+        return [(own, tuple(islice(described, len(some)))) for (_, some), own in zip(criteria, terms, strict=True)]
 
-    def _described(
-        self, text: str, entities: Sequence[Entity], terms: Sequence[Term], matches: Sequence[TermMatch]
-    ) -> tuple[Entity, ...]:
-        starts, ends = [term.start for term in terms], [term.end for term in terms]
-        described = []
-        for entity in entities:
-            inside = [
-                (terms[position], matches[position])
-                for start, end in entity.spans
-                for position in range(bisect_left(starts, start), bisect_right(ends, end))
-            ]
-            described.append(describe_entity(entity, text, inside, self.dictionary))
-        return tuple(described)
+
+def _with_terms(
+    text: str, entities: Sequence[Entity], terms: Sequence[Term], matches: Sequence[TermMatch]
+) -> Iterator[tuple[Entity, str, Inside]]:
+    starts, ends = [term.start for term in terms], [term.end for term in terms]
+    pairs = list(zip(terms, matches, strict=True))
+    for entity in entities:
+        inside = []
+        for start, end in entity.spans:
+            inside += pairs[bisect_left(starts, start) : bisect_right(ends, end)]
+        yield entity, text, inside

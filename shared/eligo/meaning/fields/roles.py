@@ -15,6 +15,7 @@ _SETTING_APART = EXCEPTIONS | {"optional"}
 SPARING = ALLOWANCES | _SETTING_APART
 _STATING = PREDICATES - ALLOWANCES
 _TURNING = _STATING | NEGATING | EXCEPTIONS
+_GOVERNING = SPARING | NEGATING
 OPPOSITE: dict[Role, Role] = {"required": "forbidden", "forbidden": "required"}
 _SECTION_ROLES: dict[str, Role] = {"inclusion": "required", "exclusion": "forbidden"}
 _ORDER = ("name", "but", "like", "same", "only", "ask")
@@ -29,11 +30,11 @@ def role_of(scene: Scene, entity: Entity, *, untested: Role | None = None) -> tu
         return "unclear", None
     else:
         role = _quoted(scene, entity, quotation)
-    if not scene.passage.cues:
-        return role, None
     plain = role == _SECTION_ROLES.get(scene.passage.section)
     kinds = SPARING if role == "allowed" else _STATING if plain else _TURNING
-    cue = None if role == "unclear" else nearest_cue(scene, extent(entity.spans), scene.cues(entity.start, kinds))
+    if role == "unclear" or scene.cue_kinds.isdisjoint(kinds):
+        return role, None
+    cue = nearest_cue(scene, extent(entity.spans), scene.cues(entity.start, kinds))
     return role, scene.source(scene.passage.span(cue)) if cue else None
 
 
@@ -72,7 +73,7 @@ def _of_leaf(scene: Scene, place: Place, entity: Entity) -> Role:
 
 def _quoted(scene: Scene, entity: Entity, quotation: Quotation) -> Role:
     place, role = quotation.place, _of_leaf(scene, quotation.place, entity)
-    if not (scene.passage.cues or quotation.part == "but"):
+    if quotation.part != "but" and scene.cue_kinds.isdisjoint(_GOVERNING):
         return role
     allowing = scene.cues(entity.start, ALLOWANCES)
     if quotation.part == "but":
@@ -84,7 +85,7 @@ def _quoted(scene: Scene, entity: Entity, quotation: Quotation) -> Role:
         return role
     # The phrase is quoted whole, with any "not" or "except" that governs the entity.
     start, end = extent(quotation.phrase)
-    inside = [cue for cue in scene.cues(entity.start, SPARING | NEGATING) if start <= scene.passage.span(cue)[0] < end]
+    inside = [cue for cue in scene.cues(entity.start, _GOVERNING) if start <= scene.passage.span(cue)[0] < end]
     if any(cue.kind in _SETTING_APART and scene.passage.span(cue)[0] < entity.start for cue in inside):
         return "allowed"
     return OPPOSITE.get(role, role) if entity.negated and inside else role
@@ -100,12 +101,13 @@ def _untested(scene: Scene, entity: Entity) -> Role:
     """A thing that is in no leaf is spared, or is a label over the leaves beside it, or plays no part."""
     passage, line, (start, end) = scene.passage, entity.criterion or 0, scene.sentence(entity.start)
     tested = [q for q in scene.quotations(line) if start <= q.phrase[0][0] < end and q.part in ("name", "ask")]
-    # A leaf between an "except" and the entity shows that the exception has ended.
-    start = max([start, *(q.phrase[0][0] for q in tested if q.phrase[0][0] < entity.start)])
-    apart = (cue for cue in scene.cues(entity.start, _SETTING_APART) if start <= passage.span(cue)[0] < entity.start)
-    lead_ins = (max(passage.lines[above].end - 1, 0) for above in passage.lines[line].path[:-1])
-    if scene.cues(entity.start, ALLOWANCES) or any(apart) or any(scene.cues(at, SPARING) for at in lead_ins):
-        return "allowed"
+    if not scene.cue_kinds.isdisjoint(SPARING):
+        # A leaf between an "except" and the entity shows that the exception has ended.
+        start = max([start, *(q.phrase[0][0] for q in tested if q.phrase[0][0] < entity.start)])
+        apart = (c for c in scene.cues(entity.start, _SETTING_APART) if start <= passage.span(c)[0] < entity.start)
+        lead_ins = (max(passage.lines[above].end - 1, 0) for above in passage.lines[line].path[:-1])
+        if scene.cues(entity.start, ALLOWANCES) or any(apart) or any(scene.cues(at, SPARING) for at in lead_ins):
+            return "allowed"
     tested.sort(key=lambda quotation: distance(entity.spans, extent(quotation.phrase)))
     named = [quotation.place for quotation in tested]
     people = [place for place in scene.places[line] if isinstance(place.leaf, Age | OfSex)]

@@ -43,6 +43,7 @@ class Scene:
         self._cues: dict[int, list[Cue]] = defaultdict(list)
         for cue in passage.cues:
             self._cues[passage.sentences[cue.first]].append(cue)
+        self.cue_kinds = {cue.kind for cue in passage.cues}
         self._things = sorted([e for e in entities if e.type not in DESCRIBING], key=lambda e: e.spans[0][0])
         self._starts = [entity.spans[0][0] for entity in self._things]
 
@@ -79,8 +80,6 @@ class Scene:
 
     def cues(self, character: int, kinds: Collection[str]) -> list[Cue]:
         """Those of the sentence at a place."""
-        if not self._cues:
-            return []
         return [cue for cue in self._cues.get(self.passage.sentence_at(character), ()) if cue.kind in kinds]
 
     def value_amount(self, leaf: Has) -> Amount | None:

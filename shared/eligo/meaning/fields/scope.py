@@ -19,6 +19,8 @@ def exemptions_of(scene: Scene, line: int, allowed: frozenset[str]) -> Iterator[
     for quotation in scene.quotations(line):
         if quotation.part == "but" and isinstance(quotation.place.leaf, Has):
             excepted.setdefault(quotation.phrase, []).append(scene.entity_of(quotation.place.leaf))
+    if not excepted and scene.cue_kinds.isdisjoint(ALLOWANCES):
+        return
     sentences = set()
     for (of, sentence), run in groupby(sorted(excepted), lambda p: (ids(excepted[p]), scene.sentence(p[0][0]))):
         sentences.add(sentence)
@@ -44,6 +46,8 @@ def _exception(scene: Scene, phrases: Sequence[Phrase], of: tuple[str, ...]) -> 
 
 def plans_of(scene: Scene, line: int) -> Iterator[Plan]:
     """Each planned entity goes to its nearest cue. The entity of "prior or planned" is not only planned."""
+    if scene.cue_kinds.isdisjoint(PLANNING):
+        return
     passage, own = scene.passage, scene.passage.lines[line]
     planned: dict[Span, list[Entity]] = {}
     for thing in scene.things_in((own.start, own.end)):
