@@ -78,6 +78,14 @@ def dev_trials(data: Path) -> set[str]:
     return {trial for trial in recent if zlib.crc32(trial.encode()) % DEV_ONE_IN == 0}
 
 
+def unlabelled_criteria(data: Path) -> list[str]:
+    """Each criterion of the registry files once, in random order, but for those of the dev trials."""
+    held_out = dev_trials(data)
+    trials = (text for trial, text in registry_texts(data).items() if trial not in held_out)
+    texts = list(dict.fromkeys(criterion.text for text in trials for criterion in split(text)))
+    return random.Random(0).sample(texts, len(texts))
+
+
 def cue_rows(texts: Mapping[str, str], held_out: set[str]) -> list[Row]:
     left, rows = dict(CUE_QUOTAS), {}
     for trial in random.Random(0).sample(sorted(texts.keys() - held_out), 7000):

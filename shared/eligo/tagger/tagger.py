@@ -158,6 +158,11 @@ class Tagger:
             for reading, own, linked in zip(readings, mentions, scores, strict=True)
         ]
 
+    def link_scores(self, reading: EncoderPass, mentions: Sequence[WindowMention]) -> Floats | None:
+        """For each of `candidate_pairs`, the chance of no relation and then that of each type."""
+        inputs = self._link_inputs(reading, mentions)
+        return self._links.run(None, inputs)[0] if inputs else None
+
     def _link_inputs(self, reading: EncoderPass, mentions: Sequence[WindowMention]) -> dict[str, np.ndarray] | None:
         if len(mentions) < 2 or not self.spec.labels.relation_types:
             return None

@@ -44,6 +44,11 @@ class Base:
         return min(WINDOW_PIECES, int(self.encoder.config.max_position_embeddings) - 2)
 
     @property
+    def has_new_pieces(self) -> bool:
+        """Beside the earlier tagger, whose n-gram model then no longer fits."""
+        return bool(self.earlier and self.earlier.encoder["vocab_size"] != self.encoder.config.vocab_size)
+
+    @property
     def mask_piece(self) -> int:
         known = (self.tokenizer.token_to_id(name) for name in ("[MASK]", "<mask>", "[UNK]", "<unk>"))
         return next((piece for piece in known if piece is not None), 0)

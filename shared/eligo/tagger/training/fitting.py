@@ -80,7 +80,7 @@ def fit_tagger(base: Base, course: Course, supervisor: Supervisor) -> Archive:
     spec = Spec(labels=course.labels, window_pieces=base.window_pieces)
     if base.earlier:
         spec = replace(spec, thresholds=base.earlier.spec.thresholds, trust=base.earlier.spec.trust)
-    if base.earlier and base.earlier.spec.labels.categories == course.labels.categories:
+    if base.earlier and base.earlier.spec.labels.categories == course.labels.categories and not base.has_new_pieces:
         spec, ngram_weights = replace(spec, calibration=base.earlier.spec.calibration), base.earlier.ngram_weights
     else:
         ngram_weights = _fit_ngrams([parts for parts in samples.values() if parts], len(course.labels.categories))

@@ -19,12 +19,13 @@ JOIN_WEIGHT = 1.2
 WORD_DROPOUT = 0.05
 
 
-def form_loss(heads: FormHeads, runs: Sequence[Tensor], batch: FormBatch) -> Tensor:
+def form_loss(heads: FormHeads, runs: Sequence[Tensor], batch: FormBatch, *, bfloat16: bool) -> Tensor:
     """Summed over the answers. `runs` has the encoder's states for each of the batch's."""
     first, last, features, present, answers = batch.words()
     words = word_states(torch.cat([states.flatten(0, 1) for states in runs]), first, last).reshape(*present.shape, -1)
     words = words * (torch.rand_like(words[:, :, :1]) >= WORD_DROPOUT)
-    vectors, logits = heads(words, features, present)
+    with torch.autocast(words.device.type, torch.bfloat16, enabled=bfloat16):
+        vectors, logits = (output.float() for output in heads(words, features, present))
     columns = zip(WORD_ANSWERS, logits.split([*WORD_ANSWERS.values()], 1), answers.flatten(0, 1).unbind(1), strict=True)
     losses = [WORD_WEIGHTS[name] * cross_entropy(said, right, reduction="sum") for name, said, right in columns]
     if parts := batch.parts():

@@ -35,7 +35,7 @@ class Schedule:
     frozen_layers: int = 0
     batch_pieces: int = 384
     seed: int = 0
-    # For the encoder's products. It is quicker on a processor that has bfloat16, and far slower on any other.
+    # For the encoder and the LSTMs. It is quicker on a processor that has bfloat16, and far slower on any other.
     bfloat16: bool = False
 
 
@@ -116,7 +116,7 @@ class Trainer:
             return batch_loss(self.network, encode(batch), batch)
         forms = FormBatch(passages, self.device)
         states = [run.earlier() if self.schedule.forms_only else encode(run) for run in forms.runs]
-        loss = form_loss(self.network.forms, states, forms)
+        loss = form_loss(self.network.forms, states, forms, bfloat16=self.schedule.bfloat16)
         for run, own in zip(forms.runs, states, strict=True):
             if run.samples[0].earlier is not None and not self.schedule.forms_only:
                 loss = loss + rehearsal_loss(self.network, self._base, own, run)
