@@ -7,13 +7,13 @@ from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel
 
-from eligo.tagger.archive import BUNDLED, read_archive
+MINILM = "Xenova/all-MiniLM-L6-v2"
 
 
 def _tokenizing():
-    """BERT's uncased word pieces, which the bundled model has too."""
-    tokenizer = Tokenizer.from_str(read_archive(BUNDLED).tokenizer)
-    tokenizer.enable_padding()
+    """BERT's uncased word pieces, which MiniLM has too. Downloaded from Hugging Face."""
+    tokenizer = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
+    tokenizer.enable_padding(length=None)
     tokenizer.enable_truncation(512)
     names = {"input_ids": "ids", "attention_mask": "attention_mask", "token_type_ids": "type_ids"}
 
@@ -37,9 +37,8 @@ def bert_base():
 
 
 def minilm_int8():
-    """Downloaded from Hugging Face."""
     tokenize, options = _tokenizing(), onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    graph = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
+    graph = hf_hub_download(MINILM, "onnx/model_quantized.onnx")
     session = onnxruntime.InferenceSession(graph, options)
     return lambda batch: session.run(None, tokenize(batch))
