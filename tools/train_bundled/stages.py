@@ -154,7 +154,7 @@ def student(recipe: Recipe) -> Plan:
 
 def bundled(recipe: Recipe) -> Plan:
     base = recipe.base("student")
-    return base, recipe.whole_course(base, 4, 1.8e-4, recipe.guesses("teacher", "second-teacher"))
+    return base, recipe.whole_course(base, 3, 1.8e-4, recipe.guesses("teacher", "second-teacher"))
 
 
 STAGES = {
