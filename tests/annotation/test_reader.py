@@ -18,13 +18,11 @@ def test_the_floor_on_a_sample():
     assert measured["unmarked"] >= 0.8
 
 
-# Of the reworded ones, the model gives the window of "active or has required therapy in the past 3 years" to both.
-@pytest.mark.parametrize(("name", "most_admitted"), [("fault_forms.jsonl", 0), ("reworded_fault_forms.jsonl", 1)])
-def test_known_faults_are_read_rightly_or_marked(name, most_admitted):
+@pytest.mark.parametrize("name", ["fault_forms.jsonl", "reworded_fault_forms.jsonl"])
+def test_known_faults_are_read_rightly_or_marked(name):
     judged = [judge(row) for row in read_rows(HERE / name)]
     unmarked = [one for one in judged if not one.doubtful]
-    assert [one for one in unmarked if one.outcome == "turns_away"] == []
-    assert sum(one.outcome == "admits" for one in unmarked) <= most_admitted
+    assert [one for one in unmarked if one.outcome in ("turns_away", "admits")] == []
     assert sum(one.outcome == "exact" for one in judged) >= 20
 
 
