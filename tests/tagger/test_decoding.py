@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from eligo.tagger.decoding import Candidate, categories_of, choose, links_of
+from eligo.tagger.decoding import Candidate, categories_of_each, choose, links_of
 from eligo.tagger.mentions import WindowMention, candidate_pairs
 from eligo.tagger.spec import Calibration, ScoreThresholds
 
@@ -54,5 +54,7 @@ def test_a_pair_has_one_relation():
 )
 def test_the_main_category_is_first_and_none_stands_alone(main, applies, expected):
     logits = np.array(main + applies, dtype=np.float32)
-    found = categories_of(logits, np.zeros(4, np.float32), ["lab", "age", "gender", "none"], Calibration())
+    (found,) = categories_of_each(
+        logits[None], np.zeros((1, 4), np.float32), ["lab", "age", "gender", "none"], Calibration()
+    )
     assert [category.id for category in found] == expected

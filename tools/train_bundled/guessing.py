@@ -33,7 +33,7 @@ def guessed(taggers: Sequence[Tagger], trial: str, text: str) -> TrainingExample
         for number, own in enumerate(mentions)
     ]
     likely = {entity.id: own for entity, own in zip(entities, mentions, strict=True) if own.score >= LIKELY}
-    said = first.categories([readings[0].category_logits], window.pieces)
+    (said,) = first.categories_each(passes[:1])
     return TrainingExample(
         trial=trial,
         text=text,

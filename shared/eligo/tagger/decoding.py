@@ -111,17 +111,10 @@ def main_log_odds(network: Floats, ngrams: Floats, calibration: Calibration) -> 
     return odds
 
 
-def categories_of(
-    logits: Floats, ngrams: Floats, names: Sequence[str], calibration: Calibration
-) -> tuple[CategoryScore, ...]:
-    """The main category, then the others that more likely apply than not. A score is the chance that it applies."""
-    return categories_of_each(logits[None], ngrams[None], names, calibration)[0]
-
-
 def categories_of_each(
     logits: Floats, ngrams: Floats, names: Sequence[str], calibration: Calibration
 ) -> list[tuple[CategoryScore, ...]]:
-    """The same for each row."""
+    """For each row, the main category, then the others that more likely apply than not, each with that chance."""
     main = main_log_odds(logits[:, : len(names)], ngrams, calibration)
     own, as_main, bias = calibration.applies
     chances = (1 + np.tanh((own * logits[:, len(names) :] + as_main * main + bias) / 2)) / 2

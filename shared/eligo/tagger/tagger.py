@@ -22,7 +22,6 @@ from eligo.tagger.decoding import (
     NO_CRITERION,
     Candidate,
     candidates_of,
-    categories_of,
     categories_of_each,
     choose,
     links_of,
@@ -109,7 +108,7 @@ class Tagger:
         readings = self._read_each([window for of_text in windows for window in of_text], LOWEST_SCORE)
         found = self._find_each(readings, self.spec.thresholds)
         parts = [slice(*ends) for ends in pairwise(accumulate(map(len, windows), initial=0))]
-        categories = self._categories_each([readings[part] for part in parts])
+        categories = self.categories_each([readings[part] for part in parts])
         vectors = [self._vector(readings[part]) for part in parts]
         return [
             Tagging(*_numbered(text, found[part]), scored, vector, [(own.window, own.states) for own in readings[part]])
@@ -190,14 +189,7 @@ class Tagger:
         gap_first, gap_last = (first + int(ends[logits.argmax()]) for ends in candidate_gaps(last - first + 1))
         return mention._replace(gap=(gap_first, gap_last))
 
-    def categories(self, logits: Sequence[Floats], pieces: np.ndarray) -> tuple[CategoryScore, ...]:
-        names = self.spec.labels.categories
-        if not names:
-            return ()
-        ngrams = ngram_scores(self._ngram_weights, pieces)
-        return categories_of(pool_windows(logits), ngrams, names, self.spec.calibration)
-
-    def _categories_each(self, texts: Sequence[Sequence[EncoderPass]]) -> list[tuple[CategoryScore, ...]]:
+    def categories_each(self, texts: Sequence[Sequence[EncoderPass]]) -> list[tuple[CategoryScore, ...]]:
         names, worded = self.spec.labels.categories, [readings for readings in texts if readings]
         if not (names and worded):
             return [(CategoryScore(id=NO_CRITERION),) if names else ()] * len(texts)

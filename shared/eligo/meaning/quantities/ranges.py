@@ -25,7 +25,7 @@ def find_amounts(words: Words) -> list[Amount]:
     amounts: list[Amount] = []
     stop = 0
     for index, word in enumerate(words.folded):
-        if (word in _STARTS or "0" <= word < ":") and index >= stop and (found := _read_at(words, index)):
+        if (word in _STARTS or is_digits(word)) and index >= stop and (found := _read_at(words, index)):
             amounts += found
             stop = found[-1].stop
     return amounts

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from eligo.meaning.quantities.amount import Amount
-from eligo.meaning.quantities.numbers import SPELLED, is_digits, read_number, starts_number
+from eligo.meaning.quantities.numbers import is_digits, read_number, starts_number
 from eligo.meaning.quantities.ranges import in_name
 from eligo.meaning.quantities.signs import is_tolerance, read_sign
 from eligo.meaning.quantities.units import read_limit, read_unit
@@ -46,7 +46,7 @@ def whole_amounts(words: Words, amounts: list[Amount]) -> list[Amount]:
 def unread_numbers(words: Words, amounts: Sequence[Amount]) -> list[int]:
     """The numbers that no amount took, though they are garbled or stand beside a comparison or a unit."""
     taken = {index for amount in amounts for index in range(amount.first, amount.stop)}
-    left = [at for at, word in enumerate(words.folded) if ("0" <= word < ":" or word in SPELLED) and at not in taken]
+    left = [at for at, word in enumerate(words.folded) if starts_number(word) and at not in taken]
     garbled = _garbled(words) if left else set()
     return [index for index in left if _looks_like_bound(words, index, garbled)]
 
@@ -84,7 +84,7 @@ def _garbled(words: Words) -> set[int]:
     """The words of numbers that have letters for digits, or too many separators."""
     garbled: set[int] = set()
     for index, word in enumerate(words.folded):
-        if "0" <= word < ":" and index not in garbled and _is_garbled(words, index):
+        if is_digits(word) and index not in garbled and _is_garbled(words, index):
             first, stop = index, index + 1
             while words.glued(first) and first - 1 not in garbled and _DIGIT_LIKE.fullmatch(words.written[first - 1]):
                 first -= 1

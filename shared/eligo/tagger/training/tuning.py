@@ -13,7 +13,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from eligo.documents.entity import Entity, Relation
-from eligo.tagger.decoding import categories_of, main_log_odds
+from eligo.tagger.decoding import categories_of_each, main_log_odds
 from eligo.tagger.encoding import Indices
 from eligo.tagger.ngrams import BUCKETS, ngram_features, ngram_scores
 from eligo.tagger.spec import GROUPING_RELATIONS, Calibration, ScoreThresholds
@@ -163,7 +163,7 @@ class CategoryEvidence:
         """F1 of the main category, and the error of the reported scores."""
         if not self.gold:
             return {}
-        said = [categories_of(*row, self.names, calibration) for row in zip(self.logits, self.ngrams, strict=True)]
+        said = categories_of_each(self.logits, self.ngrams, self.names, calibration)
         truth, main = [labels[0] for labels in self.gold], [categories[0].id for categories in said]
         pairs = [
             (c.score, c.id in labels) for categories, labels in zip(said, self.gold, strict=True) for c in categories
